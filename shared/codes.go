@@ -30,6 +30,8 @@ const (
 	RateLimited        Code = "rate_limited"
 	ProviderError      Code = "provider_error"
 	InternalError      Code = "internal_error"
+	BudgetExceeded     Code = "budget_exceeded"
+	AccountSuspended   Code = "account_suspended"
 )
 
 // The codes of a notice, which answers a message that was not run.
@@ -76,6 +78,8 @@ var outcomes = []Outcome{
 	{PageLimit, false, false, "`webfetch`: the message has had its two pages."},
 	{RateLimited, false, true, "Valet held back, for the sake of a site, a provider or its own capacity."},
 	{ProviderError, false, true, "The data provider failed."},
+	{BudgetExceeded, false, false, "The call's price would pass the account's monthly cap."},
+	{AccountSuspended, false, false, "The operator has suspended the account."},
 	{InternalError, false, true, "Valet gave up after every delivery attempt."},
 }
 

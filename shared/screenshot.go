@@ -18,6 +18,7 @@ type ScreenshotArgs struct {
 	TimeoutS       float64  `json:"timeout_s,omitzero" jsonschema:"The time limit in seconds: 30 by default, from 1 to 60."`
 	AllowedDomains []string `json:"allowed_domains,omitzero" jsonschema:"Visit only these domains and their subdomains, on every hop."`
 	BlockedDomains []string `json:"blocked_domains,omitzero" jsonschema:"Never visit these domains or their subdomains, on any hop."`
+	ScrollY        int      `json:"scroll_y,omitzero" jsonschema:"The CSS pixel at which the picture begins, from an earlier result's next_scroll_y."`
 }
 
 // Tool returns "screenshot".
@@ -26,16 +27,18 @@ func (ScreenshotArgs) output() *Screenshot { return nil }
 
 // Screenshot is the output of screenshot.
 type Screenshot struct {
-	URL       string    `json:"url" jsonschema:"The URL asked for, in the form that was sent."`
-	FinalURL  string    `json:"final_url" jsonschema:"The URL after redirects."`
-	Status    int       `json:"status" jsonschema:"The HTTP status of the final URL."`
-	Redirects []string  `json:"redirects" jsonschema:"The target of each redirect, in order."`
-	Title     string    `json:"title" jsonschema:"The page's title."`
-	Image     []byte    `json:"image" jsonschema:"The image file, in base64."`
-	MIMEType  string    `json:"mime_type" enum:"image/png,image/jpeg"`
-	Width     int       `json:"width" jsonschema:"The image's width in pixels."`
-	Height    int       `json:"height" jsonschema:"The image's height in pixels."`
-	Truncated bool      `json:"truncated" jsonschema:"Whether the image was cut to stay within the limits on pixels and bytes."`
-	FetchedAt time.Time `json:"fetched_at" jsonschema:"When the site answered."`
-	Warnings  []string  `json:"warnings" jsonschema:"partial: the page had not finished. bot_challenge: the site showed a challenge instead of the page."`
+	URL         string    `json:"url" jsonschema:"The URL asked for, in the form that was sent."`
+	FinalURL    string    `json:"final_url" jsonschema:"The URL after redirects."`
+	Status      int       `json:"status" jsonschema:"The HTTP status of the final URL."`
+	Redirects   []string  `json:"redirects" jsonschema:"The target of each redirect, in order."`
+	Title       string    `json:"title" jsonschema:"The page's title."`
+	Image       []byte    `json:"image" jsonschema:"The image file, in base64."`
+	MIMEType    string    `json:"mime_type" enum:"image/png,image/jpeg"`
+	Width       int       `json:"width" jsonschema:"The image's width in pixels."`
+	Height      int       `json:"height" jsonschema:"The image's height in pixels."`
+	Truncated   bool      `json:"truncated" jsonschema:"Whether the image was cut to stay within the limits on pixels and bytes."`
+	FetchedAt   time.Time `json:"fetched_at" jsonschema:"When the site answered."`
+	Warnings    []string  `json:"warnings" jsonschema:"partial: the page had not finished. bot_challenge: the site showed a challenge instead of the page."`
+	PageHeight  int       `json:"page_height,omitzero" jsonschema:"The height of the whole page in CSS pixels."`
+	NextScrollY int       `json:"next_scroll_y,omitzero" jsonschema:"The scroll_y of the next picture, if the page goes on."`
 }

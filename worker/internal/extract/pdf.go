@@ -21,13 +21,13 @@ const maxPDFInfoChars = 500
 func (e *Extractor) Warm(ctx context.Context) error { return e.pdf.Warm(ctx) }
 
 // readPDF sets a PDF's text as HTML, so that one writer makes every format and escapes it.
-func (e *Extractor) readPDF(ctx context.Context, source Source, format string) (*document, error) {
+func (e *Extractor) readPDF(ctx context.Context, source Source, request Request) (*document, error) {
 	pdf, err := e.pdf.Read(ctx, source.Body, source.Cut)
 	if err != nil {
 		return nil, pdfFailure(err, source)
 	}
 	asHTML := Source{URL: source.URL, ContentType: "text/html; charset=utf-8", Body: pagesAsHTML(pdf.Pages)}
-	doc, err := e.read(ctx, htmlPage, asHTML, Request{html: htmldoc.Options{Format: format, Scope: "full"}})
+	doc, err := e.read(ctx, htmlPage, asHTML, Request{html: htmldoc.Options{Format: request.html.Format, Scope: "full"}})
 	if err != nil {
 		return nil, err
 	}

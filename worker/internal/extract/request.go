@@ -6,6 +6,7 @@ import (
 
 	"github.com/askvalet/valet/shared"
 	"github.com/askvalet/valet/worker/internal/extract/htmldoc"
+	"github.com/askvalet/valet/worker/internal/extract/pagerange"
 	"github.com/askvalet/valet/worker/internal/extract/window"
 	"github.com/askvalet/valet/worker/internal/tool"
 )
@@ -23,14 +24,27 @@ type Request struct {
 	Kinds  Kinds
 	html   htmldoc.Options
 	budget window.Budget
+	// pages is the pages of a PDF, or the slides, to read.
+	pages pagerange.Set
+	// convert asks for a notebook, a feed or a CSV as Markdown.
+	convert bool
+	// picture asks for a PDF's page as an image.
+	picture bool
 }
 
 // NewRequest checks a page tool's arguments. Its error is invalid_call.
 func NewRequest(args shared.ScrapeArgs) (r Request, err error) {
 	r.html = htmldoc.Options{Selector: strings.TrimSpace(args.Selector), Exclude: strings.TrimSpace(args.Exclude)}
-	if r.html.Format, err = tool.Choice("format", args.Format, "markdown", "text", "html"); err != nil {
+	if r.html.Format, err = tool.Choice("format", args.Format, "markdown", "text", "html", "image"); err != nil {
 		return r, err
 	}
+	if r.html.Format == "image" {
+		r.html.Format, r.picture = "markdown", true
+	}
+	if r.pages, err = pagerange.Parse(args.Pages); err != nil {
+		return r, tool.Invalid("%v", err)
+	}
+	r.convert = args.Convert
 	if r.html.Scope, err = tool.Choice("scope", args.Scope, "main", "full"); err != nil {
 		return r, err
 	}

@@ -28,6 +28,7 @@ type Document struct {
 	Author, Date, Language, Description, SiteName, CanonicalURL string
 	Headings                                                    []Heading
 	Warnings                                                    []string
+	Omitted                                                     []shared.Omission
 }
 
 // Extract reads a page that is already UTF-8.
@@ -76,12 +77,6 @@ func Parse(source string, opts Options) (*Page, error) {
 	return p, err
 }
 
-// Evidence returns what the choice of content rests on.
-func (p *Page) Evidence() *pick.Evidence {
-	f := p.facts
-	return pick.Observe(p.Layout, pick.Hints{URL: p.opts.URL, Title: f.Tab, Description: f.Description, Types: f.Types, Schemas: f.Schemas})
-}
-
 // Document chooses the content and writes it.
 func (p *Page) Document(score pick.Scorer) *Document {
 	f, links := p.facts, write.NewLinks(p.opts.URL, p.facts.Base)
@@ -89,14 +84,9 @@ func (p *Page) Document(score pick.Scorer) *Document {
 		Title: f.Title, Author: f.Author, Date: f.Date, Language: f.Language, Description: f.Description,
 		SiteName: f.SiteName, CanonicalURL: links.Resolve(f.Canonical), Warnings: slices.Clone(p.warnings),
 	}
-	keep := slices.Repeat([]bool{true}, len(p.Layout.Blocks))
-	if p.opts.Scope != "full" && p.opts.Selector == "" {
-		if main := p.Evidence().Choose(score); p.enough(main) {
-			keep = main
-		} else {
-			doc.Warnings = append(doc.Warnings, shared.WarnFullPageFallback)
-		}
-	}
+	chosen := p.choose(score)
+	keep := chosen.keep
+	doc.Omitted, doc.Warnings = chosen.omitted, append(doc.Warnings, chosen.warnings...)
 	format := write.Markdown
 	switch p.opts.Format {
 	case "text":
@@ -112,18 +102,6 @@ func (p *Page) Document(score pick.Scorer) *Document {
 		doc.Warnings = append(doc.Warnings, shared.WarnEmpty)
 	}
 	return doc
-}
-
-// enough is false when the chosen blocks are nothing, or a few words of a page that has many.
-func (p *Page) enough(keep []bool) bool {
-	const fewWords = 100
-	size := 0
-	for i, b := range p.Layout.Blocks {
-		if keep[i] {
-			size += int(b.Size)
-		}
-	}
-	return size >= fewWords || 50*size >= p.Layout.Size
 }
 
 func (p *Page) keepsHidden(keep []bool) bool {

@@ -12,6 +12,10 @@ import (
 // Options say what to extract. Format is markdown, text or html, and Scope is main or full; "" is the first of each.
 type Options struct {
 	URL, Format, Scope, Selector, Exclude string
+	// Links is inline, none or list; "" is inline.
+	Links string
+	// Fragment is the decoded fragment of the URL asked for. The document says where its target begins.
+	Fragment string
 }
 
 // Check names the argument that cannot be used.

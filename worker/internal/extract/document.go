@@ -1,0 +1,66 @@
+package extract
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"slices"
+	"strings"
+
+	"github.com/askvalet/valet/shared"
+	"github.com/askvalet/valet/worker/internal/extract/visible"
+	"github.com/askvalet/valet/worker/internal/extract/window"
+)
+
+const maxTitleChars = 500
+
+// document is a whole page as text.
+type document struct {
+	content  string
+	headings []window.Heading
+	metadata shared.Metadata
+	warnings []string
+	// incomplete says that part of the page could not be read.
+	incomplete bool
+	omitted    []shared.Omission
+	// links holds the links of the whole page, if the request asked for the list.
+	links []shared.Link
+	// anchor is the byte offset of what the request's fragment names, or nil.
+	anchor *int
+	// terms holds the byte offsets of the terms of definitions, which head a passage as a heading does.
+	terms []window.Heading
+	// tableHeader is the header of a document that is one table. Each piece repeats it.
+	tableHeader string
+	// whole, if set, returns the document with what the choice of main content left out.
+	whole func() (*document, error)
+	image *shared.Image
+}
+
+func (d *document) page(request Request) *shared.Page {
+	budget := request.budget
+	if strings.TrimSpace(d.content) == "" && d.image == nil {
+		d.warnings = Warn(d.warnings, shared.WarnEmpty)
+	}
+	piece := window.Cut(d.content, d.headings, budget)
+	if piece.FocusUnmatched {
+		d.warnings = Warn(d.warnings, shared.WarnFocusUnmatched)
+	}
+	if budget.Offset > 0 && budget.Offset >= piece.TotalChars {
+		d.warnings = Warn(d.warnings, shared.WarnOffsetPastEnd)
+	}
+	d.metadata.Title = visible.Line(d.metadata.Title, maxTitleChars)
+	sum := sha256.Sum256([]byte(d.content))
+	return &shared.Page{
+		Title: d.metadata.Title, Metadata: d.metadata, Warnings: d.warnings,
+		Content: piece.Content, Truncated: piece.Truncated, NextOffset: piece.NextOffset, Outline: piece.Outline,
+		TotalChars: piece.TotalChars, ContentSHA256: hex.EncodeToString(sum[:]),
+		Omitted: d.omitted, Links: d.links, Image: d.image,
+	}
+}
+
+// Warn adds a warning that is not yet in the list.
+func Warn(warnings []string, code string) []string {
+	if slices.Contains(warnings, code) {
+		return warnings
+	}
+	return append(warnings, code)
+}
