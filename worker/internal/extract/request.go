@@ -1,10 +1,12 @@
 package extract
 
 import (
+	"net/url"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/askvalet/valet/shared"
+	"github.com/askvalet/valet/worker/internal/egress"
 	"github.com/askvalet/valet/worker/internal/extract/htmldoc"
 	"github.com/askvalet/valet/worker/internal/extract/pagerange"
 	"github.com/askvalet/valet/worker/internal/extract/window"
@@ -30,6 +32,8 @@ type Request struct {
 	convert bool
 	// picture asks for a PDF's page as an image.
 	picture bool
+	// fromAnchor starts the piece at what the URL's fragment names.
+	fromAnchor bool
 }
 
 // NewRequest checks a page tool's arguments. Its error is invalid_call.
@@ -48,6 +52,9 @@ func NewRequest(args shared.ScrapeArgs) (r Request, err error) {
 	if r.html.Scope, err = tool.Choice("scope", args.Scope, "main", "full"); err != nil {
 		return r, err
 	}
+	if r.html.Links, err = tool.Choice("links", args.Links, "inline", "none", "list"); err != nil {
+		return r, err
+	}
 	if err := r.html.Check(); err != nil {
 		return r, tool.Invalid("%v", err)
 	}
@@ -64,14 +71,27 @@ func NewRequest(args shared.ScrapeArgs) (r Request, err error) {
 	case b.MaxChars == 0:
 		b.MaxChars = DefaultMaxChars
 	}
-	if r.html == (htmldoc.Options{Format: "markdown", Scope: "main"}) {
+	if r.html == (htmldoc.Options{Format: "markdown", Scope: "main", Links: "inline"}) {
 		r.Kinds = MarkdownFirst
 	}
+	// The fragment has no say in what is fetched, so that offsets hold for the URL with and without it.
+	r.html.Fragment = fragment(args.URL)
+	r.fromAnchor = args.FromAnchor && r.budget.Offset == 0 && r.budget.Focus == ""
 	return r, nil
+}
+
+// fragment returns the decoded fragment of a URL as it was typed, without the "#".
+func fragment(typed string) string {
+	raw := strings.TrimPrefix(egress.Fragment(typed), "#")
+	if decoded, err := url.PathUnescape(raw); err == nil {
+		return decoded
+	}
+	return raw // a browser, too, takes a stray % as it stands
 }
 
 // Plain returns r without its choice of a part of the page.
 func (r Request) Plain() Request {
 	r.html.Selector, r.budget.Offset, r.budget.Focus = "", 0, ""
+	r.html.Fragment, r.fromAnchor = "", false
 	return r
 }
