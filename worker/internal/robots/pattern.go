@@ -1,7 +1,6 @@
 package robots
 
 import (
-	"encoding/hex"
 	"slices"
 	"strings"
 	"unsafe"
@@ -10,7 +9,13 @@ import (
 // pattern is the value of a rule, split at its wildcards.
 type pattern struct {
 	literals []string
+	// anchored says that the pattern ends in $.
 	anchored bool
+	// floating says that a wildcard may carry a literal from the path into the
+	// query, and that the literal has another spelling there.
+	floating bool
+	// open says that a literal ends in the middle of an escape.
+	open bool
 	// length ranks patterns: the longest that matches wins.
 	length int
 }
@@ -18,18 +23,28 @@ type pattern struct {
 func compilePattern(written string) pattern {
 	var p pattern
 	written, p.anchored = strings.CutSuffix(written, "$")
-	p.literals = strings.Split(written, "*")
-	p.length = len(p.literals) - 1
+	parts := strings.Split(written, "*")
+	last := len(parts) - 1
+	p.length = last
 	if p.anchored {
 		p.length++
 	}
-	kept := p.literals[:0]
-	for i, literal := range p.literals {
-		if literal != "" || i == 0 || i == len(p.literals)-1 {
-			literal = strings.Clone(normaliseLiteral(literal, p.anchored && i == len(p.literals)-1))
-			p.length += len(literal)
-			kept = append(kept, literal)
+	kept, inQuery := parts[:0], false
+	for i, part := range parts {
+		if part == "" && i != 0 && i != last {
+			continue
 		}
+		literal, open := normaliseLiteral(part, p.anchored && i == last)
+		if inQuery {
+			literal = spellInQuery(literal)
+		} else {
+			literal = spellURI(literal)
+			p.floating = p.floating || i > 0 && literal != spellInQuery(literal)
+		}
+		inQuery = inQuery || strings.Contains(part, "?")
+		p.open = p.open || open
+		p.length += len(literal)
+		kept = append(kept, strings.Clone(literal))
 	}
 	p.literals = slices.Clone(kept) // the rest of the array points into the whole file
 	return p
@@ -37,67 +52,46 @@ func compilePattern(written string) pattern {
 
 // normaliseLiteral leaves an unfinished escape open, unless the path must end
 // there: owners write "/*%" for any path with an escape.
-func normaliseLiteral(literal string, ends bool) string {
+func normaliseLiteral(literal string, ends bool) (normal string, open bool) {
 	i := strings.LastIndexByte(literal, '%')
 	if ends || i < 0 || len(literal)-i > 2 || strings.Trim(literal[i+1:], "0123456789abcdefABCDEF") != "" {
-		return normalise(literal)
+		return normalise(literal), false
 	}
-	return normalise(literal[:i]) + strings.ToUpper(literal[i:])
+	return normalise(literal[:i]) + strings.ToUpper(literal[i:]), true
 }
 
 // size estimates the bytes that p points to, with the allocator's rounding.
 func (p *pattern) size() int { return p.length + cap(p.literals)*(int(unsafe.Sizeof(""))+16) }
 
+// covers reports whether the pattern matches a request.
+func (p *pattern) covers(t target) bool {
+	// An open escape asks about the escapes themselves, some of which the usual spelling undoes.
+	return p.matches(t.path) || p.open && t.escaped != t.path && p.matches(t.escaped)
+}
+
 // matches takes each literal at its first place. That is enough when * is the
 // only wildcard, so nothing backtracks.
 func (p *pattern) matches(path string) bool {
-	path, ok := strings.CutPrefix(path, p.literals[0])
-	rest := p.literals[1:]
-	if ok && p.anchored {
-		if len(rest) == 0 {
-			return path == ""
-		}
-		path, ok = strings.CutSuffix(path, rest[len(rest)-1])
-		rest = rest[:len(rest)-1]
+	var query string
+	if p.floating {
+		_, query, _ = strings.Cut(path, "?")
 	}
-	for i := 0; ok && i < len(rest); i++ {
-		_, path, ok = strings.Cut(path, rest[i])
-	}
-	return ok
-}
-
-// normalise gives a path and a pattern's literals one spelling (RFC 9309
-// section 2.2.2): unreserved characters bare, delimiters as they were written,
-// and all else in upper-case escapes. A literal * or $ is escaped (section
-// 2.2.3), and so is ', which browsers escape in a query.
-func normalise(s string) string {
-	i := 0
-	for i < len(s) && (unreserved(s[i]) || delimiter(s[i])) {
-		i++
-	}
-	if i == len(s) {
-		return s
-	}
-	out := append(make([]byte, 0, len(s)+16), s[:i]...)
-	for ; i < len(s); i++ {
-		c, escaped := [1]byte{s[i]}, false
-		if s[i] == '%' && i+2 < len(s) {
-			if _, err := hex.Decode(c[:], []byte(s[i+1:i+3])); err == nil {
-				i, escaped = i+2, true
-			}
-		}
-		if unreserved(c[0]) || delimiter(c[0]) && !escaped {
-			out = append(out, c[0])
-		} else {
-			const digits = "0123456789ABCDEF"
-			out = append(out, '%', digits[c[0]>>4], digits[c[0]&15])
+	rest, ok := strings.CutPrefix(path, p.literals[0])
+	for i := 1; ok && i < len(p.literals); i++ {
+		literal, atEnd := p.literals[i], p.anchored && i == len(p.literals)-1
+		restOfQuery := query[max(0, len(query)-len(rest)):]
+		if rest, ok = skipPast(rest, literal, atEnd); !ok && p.floating {
+			rest, ok = skipPast(restOfQuery, spellInQuery(literal), atEnd)
 		}
 	}
-	return string(out)
+	return ok && (!p.anchored || rest == "")
 }
 
-func unreserved(c byte) bool {
-	return 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9' || c == '-' || c == '.' || c == '_' || c == '~'
+// skipPast returns what follows the first literal in text, or with atEnd the one that ends it.
+func skipPast(text, literal string, atEnd bool) (rest string, found bool) {
+	if atEnd {
+		return "", strings.HasSuffix(text, literal)
+	}
+	_, rest, found = strings.Cut(text, literal)
+	return rest, found
 }
-
-func delimiter(c byte) bool { return strings.IndexByte("/?=&:@!()+,;[]", c) >= 0 }

@@ -129,6 +129,7 @@ func BenchmarkVerdict(b *testing.B) {
 func FuzzRules(f *testing.F) {
 	f.Add(anyone+"Disallow: /a*b$\nAllow: /a/%7e # c\n", "a/b")
 	f.Add("\xef\xbbUser-agent: Valet/1\rdisalow /ä\r\nContent-Signal: /ä ai-input=no", "%C3%A4?q")
+	f.Add(anyone+"Disallow: /*%5B*?a=%2F*%$", "?%5b?a=/%")
 	f.Add("\xff\xfeU\x00", "100%")
 	f.Add("user agent:*\n\r\nDisallow:*%$*%a", "$%a")
 	f.Fuzz(func(t *testing.T, file, path string) {
@@ -139,7 +140,7 @@ func FuzzRules(f *testing.F) {
 		rules := forScrape(file)
 		got, line := rules.Check(u), 0
 		for _, rule := range rules.rules {
-			if line == 0 && rule.pattern.matches(normalise(u.RequestURI())) {
+			if line == 0 && rule.pattern.covers(newTarget(u.RequestURI())) {
 				line = rule.line
 			}
 		}

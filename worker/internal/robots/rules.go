@@ -23,7 +23,12 @@ type Verdict struct {
 	Line int    `json:"line"`
 	// Signal is the Content-Signal that applies to the URL.
 	Signal string `json:"content_signal,omitzero"`
+	// Usage is the Content-Usage that applies to the URL.
+	Usage string `json:"content_usage,omitzero"`
 }
+
+// Signals returns what the file says about the use of the URL's content.
+func (v Verdict) Signals() Signals { return Signals{ContentSignal: v.Signal, ContentUsage: v.Usage} }
 
 type rule struct {
 	pattern pattern
@@ -35,8 +40,8 @@ type rule struct {
 // Rules are one agent's rules on one site. They are safe for concurrent use.
 type Rules struct {
 	group   string
-	rules   []rule // by precedence, so the first match decides
-	needs   []pairs
+	rules   []rule  // by precedence, so the first match decides
+	needs   []pairs // for each rule, what a path must have to match it
 	signals []signal
 }
 
@@ -52,6 +57,9 @@ func newRules(group string, rules []rule, signals []signal) *Rules {
 	})
 	r := &Rules{group: group, rules: rules, needs: make([]pairs, len(rules)), signals: signals}
 	for i, rule := range rules {
+		if rule.pattern.floating {
+			continue // its literals have two spellings, so no pair is certain
+		}
 		for _, literal := range rule.pattern.literals {
 			r.needs[i].add(literal)
 		}
@@ -60,16 +68,23 @@ func newRules(group string, rules []rule, signals []signal) *Rules {
 }
 
 // Check returns the verdict on a URL that came from egress.ParseURL or egress.Resolve.
-func (r *Rules) Check(u *url.URL) Verdict {
-	path := normalise(u.RequestURI())
-	verdict := Verdict{Allowed: true, Group: r.group, Signal: signalFor(r.signals, path)}
-	if path == filePath {
+func (r *Rules) Check(u *url.URL) Verdict { return r.check(newTarget(u.RequestURI())) }
+
+func (r *Rules) check(t target) Verdict {
+	verdict := Verdict{
+		Allowed: true, Group: r.group,
+		Signal: signalFor(r.signals, contentSignal, t), Usage: signalFor(r.signals, contentUsage, t),
+	}
+	if t.path == filePath {
 		return verdict
 	}
 	var has pairs
-	has.add(path)
+	has.add(t.path)
+	if t.escaped != t.path {
+		has.add(t.escaped)
+	}
 	for i := range r.needs {
-		if rule := &r.rules[i]; has.cover(&r.needs[i]) && rule.pattern.matches(path) {
+		if rule := &r.rules[i]; has.cover(&r.needs[i]) && rule.pattern.covers(t) {
 			verdict.Allowed, verdict.Line = rule.allow, rule.line
 			verdict.Rule = strings.ToValidUTF8(rule.text[:min(len(rule.text), maxQuoteBytes)], "\uFFFD")
 			break
@@ -96,11 +111,14 @@ type pairs [4]uint64
 
 func (p *pairs) add(s string) {
 	for i := 1; i < len(s); i++ {
-		bit := (uint32(s[i-1])<<8 | uint32(s[i])) * 0x9E3779B1 >> 24
-		p[bit>>6] |= 1 << (bit & 63)
+		pair := uint32(s[i-1])<<8 | uint32(s[i])
+		// Fibonacci hashing: the top byte of the product picks one of the 256 bits.
+		bit := pair * 0x9E3779B1 >> 24
+		p[bit/64] |= 1 << (bit % 64)
 	}
 }
 
+// cover reports whether p has every bit of q.
 func (p *pairs) cover(q *pairs) bool {
 	return q[0]&^p[0]|q[1]&^p[1]|q[2]&^p[2]|q[3]&^p[3] == 0
 }

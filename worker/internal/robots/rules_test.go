@@ -183,3 +183,55 @@ func TestTheContentSignalIsTheGroupsForTheLongestPath(t *testing.T) {
 		}
 	}
 }
+
+func TestDelimitersInAQueryMatchTheirEscapes(t *testing.T) {
+	for _, c := range []struct {
+		pattern, path string
+		match         bool
+	}{
+		{"/*?*filter[", "/shop?filter%5Bcolor%5D=red", true},
+		{"/*?*filter%5b", "/shop?a=1&filter[color]=red", true},
+		{"/foo/bar?baz=https://foo.bar", "/foo/bar?baz=https%3A%2F%2Ffoo.bar", true},
+		{"/foo/bar?baz=https%3A%2F%2Ffoo.bar$", "/foo/bar?baz=https://foo.bar", true},
+		// A wildcard may reach into the query.
+		{"/*filter[", "/shop?filter%5Bcolor%5D=red", true},
+		{"/*filter%5Bcolor]", "/shop?filter[color%5D=red", true},
+		{"/*%2Fa$", "/shop?next=/a", true},
+		{"/*%", "/shop?next=%2Fa", true},
+		{"/*%", "/shop?next=/a", false},
+		// In the path they stay distinct, and so do those that give a query its structure.
+		{"/*%2Fa", "/shop/a?b", false},
+		{"/*/a", "/shop%2Fa?b", false},
+		{"/*?", "/what%3F", false},
+		{"/*&b=", "/?a=1%26b%3D2", false},
+		{"/?q=a+b", "/?q=a%2Bb", false},
+		{"/*b*%2F", "/?/b", false},
+	} {
+		if got := check(t, forScrape(anyone+"Disallow: "+c.pattern), c.path); got.Allowed == c.match {
+			t.Errorf("%+v: got %+v", c, got)
+		}
+	}
+	if got := check(t, forScrape(anyone+"Disallow: /?a=%2F\nAllow: /?a=/"), "/?a=%2F"); !got.Allowed {
+		t.Errorf("two spellings of one pattern did not tie: %+v", got)
+	}
+}
+
+func TestALineAboutUseEndsAGroupsListOfAgents(t *testing.T) {
+	for line, want := range map[string]Verdict{
+		"Content-Usage: train-ai=n":   {Allowed: true, Group: "*", Usage: "train-ai=n"},
+		"Content-Signal: ai-train=no": {Allowed: true, Group: "*", Signal: "ai-train=no"},
+	} {
+		if got := check(t, forScrape(anyone+line+"\n\nUser-agent: other\nDisallow: /"), "/a"); got != want {
+			t.Errorf("%q: got %+v, want %+v", line, got, want)
+		}
+	}
+}
+
+func TestContentUsageIsChosenApartFromContentSignal(t *testing.T) {
+	rules := forScrape(anyone + "Content-Usage: train-ai=n\ncontent-usage: /open/ train-ai=y\nContent-Signal: search=yes")
+	for path, want := range map[string]Signals{"/a": {"search=yes", "train-ai=n"}, "/open/a": {"search=yes", "train-ai=y"}} {
+		if got := check(t, rules, path).Signals(); got != want {
+			t.Errorf("%s: got %+v, want %+v", path, got, want)
+		}
+	}
+}

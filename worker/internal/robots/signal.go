@@ -7,13 +7,34 @@ const (
 	maxSignalBytes = 512
 )
 
-// signal is a Content-Signal line, such as "/blog/ ai-train=no, ai-input=yes".
+// Signals are what a robots.txt says about the use of one URL's content.
+type Signals struct {
+	ContentSignal, ContentUsage string
+}
+
+// signalKind is one of the two directives that state a preference about use.
+type signalKind uint8
+
+const (
+	contentSignal signalKind = iota
+	contentUsage
+)
+
+func signalKindOf(key string) (kind signalKind, ok bool) {
+	if strings.EqualFold(key, "content-usage") {
+		return contentUsage, true
+	}
+	return contentSignal, strings.EqualFold(key, "content-signal")
+}
+
+// signal is the value of such a line, as in "/blog/ ai-train=no, ai-input=yes".
 type signal struct {
+	kind    signalKind
 	pattern pattern
 	value   string
 }
 
-func addSignal(signals []signal, value string) []signal {
+func addSignal(signals []signal, kind signalKind, value string) []signal {
 	if len(signals) == maxSignals || len(value) > maxSignalBytes {
 		return signals
 	}
@@ -21,15 +42,15 @@ func addSignal(signals []signal, value string) []signal {
 	if strings.HasPrefix(value, "/") {
 		path = strings.Fields(value)[0]
 	}
-	return append(signals, signal{compilePattern(path), strings.Clone(strings.TrimSpace(value[len(path):]))})
+	return append(signals, signal{kind, compilePattern(path), strings.Clone(strings.TrimSpace(value[len(path):]))})
 }
 
-// signalFor joins the signals with the longest path that matches.
-func signalFor(signals []signal, path string) string {
+// signalFor joins the signals of one kind with the longest path that matches.
+func signalFor(signals []signal, kind signalKind, t target) string {
 	var values []string
 	longest := 0
 	for _, s := range signals {
-		if s.pattern.length < longest || !s.pattern.matches(path) {
+		if s.kind != kind || s.pattern.length < longest || !s.pattern.covers(t) {
 			continue
 		}
 		if s.pattern.length > longest {
