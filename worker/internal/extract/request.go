@@ -80,9 +80,24 @@ func NewRequest(args shared.ScrapeArgs) (r Request, err error) {
 	return r, nil
 }
 
+// NewRenderRequest is NewRequest for a page in a browser, which refuses the arguments that apply to files.
+func NewRenderRequest(args shared.RenderArgs) (Request, error) {
+	r, err := NewRequest(args.ScrapeArgs)
+	switch {
+	case strings.TrimSpace(args.Pages) != "":
+		return r, tool.Invalid("render reads web pages and takes no pages; for a PDF or slides, use scrape")
+	case args.Convert:
+		return r, tool.Invalid("render reads web pages and takes no convert; for a notebook, feed or CSV, use scrape")
+	case r.picture:
+		return r, tool.Invalid("render has no format image; use screenshot for a web page, or scrape for a PDF's page")
+	}
+	return r, err
+}
+
 // fragment returns the decoded fragment of a URL as it was typed, without the "#".
 func fragment(typed string) string {
 	raw := strings.TrimPrefix(egress.Fragment(typed), "#")
+	raw, _, _ = strings.Cut(raw, ":~:") // what follows tells a browser which words to highlight
 	if decoded, err := url.PathUnescape(raw); err == nil {
 		return decoded
 	}

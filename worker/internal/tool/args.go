@@ -3,10 +3,8 @@ package tool
 import (
 	"errors"
 	"fmt"
-	"math"
 	"reflect"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -34,30 +32,26 @@ func Choice(name, value string, choices ...string) (string, error) {
 	return clean, nil
 }
 
-func decodeArgs[A any](raw []byte, args *A) error {
-	err := json.Unmarshal(raw, args, json.RejectUnknownMembers(true), json.WithUnmarshalers(json.UnmarshalFunc(wholeNumber)),
-		jsontext.AllowInvalidUTF8(true)) // JavaScript leaves half an emoji where it cuts a string
+// decodeArgs reads the arguments of the named tool into args, a pointer to its argument type.
+func decodeArgs[A any](toolName string, raw []byte, args *A) error {
+	// OpenAI's APIs hand over a model's arguments as a string of JSON.
+	if inner := unquote(raw); jsontext.Value(inner).Kind() == '{' {
+		raw = inner
+	}
+	err := json.Unmarshal(raw, args,
+		json.RejectUnknownMembers(true),
+		json.WithUnmarshalers(lenient()),
+		jsontext.AllowInvalidUTF8(true), // JavaScript leaves half an emoji where it cuts a string
+	)
 	if err == nil {
 		return nil
 	}
 	var bad *json.SemanticError
 	if errors.Is(err, json.ErrUnknownName) && errors.As(err, &bad) {
-		return Invalid("unknown argument %.100q; the choices are %s", path("", bad.JSONPointer), strings.Join(names(bad.GoType), ", "))
+		choices := strings.Join(names(toolName, bad.GoType), ", ")
+		return Invalid("unknown argument %.100q; the choices are %s", path("", bad.JSONPointer), choices)
 	}
 	return Invalid("%s", Explain("args", err))
-}
-
-// wholeNumber also reads 5000.0 and 5e3, which are integers in JSON Schema.
-func wholeNumber(text []byte, n *int) error {
-	if string(text) == "null" {
-		return nil
-	}
-	f, err := strconv.ParseFloat(string(text), 64)
-	if err != nil || f != math.Trunc(f) || math.Abs(f) > 1<<53 {
-		return errors.New("not a whole number")
-	}
-	*n = int(f)
-	return nil
 }
 
 // Explain words a decoding error for the caller. root names the value that was decoded.
@@ -77,7 +71,8 @@ func Explain(root string, err error) string {
 	if name == "" {
 		name = "a call"
 	}
-	if bad.Err != nil && bad.GoType.Name() != "Time" && reflect.PointerTo(bad.GoType).Implements(reflect.TypeFor[json.Unmarshaler]()) {
+	ownWords := reflect.PointerTo(bad.GoType).Implements(reflect.TypeFor[json.Unmarshaler]())
+	if bad.Err != nil && ownWords && bad.GoType != reflect.TypeFor[time.Time]() {
 		return fmt.Sprintf("%.100s: %.200s", name, bad.Err.Error())
 	}
 	return fmt.Sprintf("%.100s must be %s", name, kind(bad.GoType))
@@ -103,15 +98,17 @@ func kind(t reflect.Type) string {
 	case reflect.Float64:
 		return "a number"
 	case reflect.Slice:
-		return "a list"
+		return "a list of strings"
 	default:
 		return "a JSON object"
 	}
 }
 
-func names(t reflect.Type) (list []string) {
+// names lists the keys of t that the tool takes. A field tagged "only" belongs to the one tool that the tag names.
+func names(toolName string, t reflect.Type) (list []string) {
 	for _, field := range reflect.VisibleFields(t) {
-		if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); name != "" {
+		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		if only := field.Tag.Get("only"); name != "" && (only == "" || only == toolName) {
 			list = append(list, name)
 		}
 	}

@@ -68,23 +68,27 @@ type Call struct {
 	Trail       Trail
 }
 
+// Timed is the arguments of a tool that takes timeout_s.
+type Timed interface {
+	TimeoutSeconds() float64
+}
+
 // New makes a tool of a function. An error from run that is a *shared.Error is
 // the call's answer, and may come with output. Any other error is Valet's own
 // fault: nothing is billed and the call is delivered again. The executor
 // recognises shutdown and the caller's deadline itself, so run may report any
-// ended context as a time-out. If A has a field TimeoutS, it sets the time limit.
+// ended context as a time-out. If A is Timed, the call sets its own time limit.
 func New[A shared.Args[O], O any](info Info, run func(context.Context, *Call, A) (*O, error)) Tool {
 	var zero A
-	timeoutField, hasTimeout := reflect.TypeFor[A]().FieldByName("TimeoutS")
 	prepare := func(raw json.RawMessage) (job Job, err error) {
 		var args A
 		if len(raw) > 0 {
-			if err := decodeArgs(raw, &args); err != nil {
+			if err := decodeArgs(zero.Tool(), raw, &args); err != nil {
 				return job, err
 			}
 		}
-		if hasTimeout {
-			job.Timeout, err = timeout(reflect.ValueOf(&args).Elem().FieldByIndex(timeoutField.Index).Float())
+		if timed, ok := any(args).(Timed); ok {
+			job.Timeout, err = timeout(timed.TimeoutSeconds())
 		}
 		job.Run = func(ctx context.Context, call *Call) (any, error) {
 			out, err := run(ctx, call, args)
@@ -95,12 +99,16 @@ func New[A shared.Args[O], O any](info Info, run func(context.Context, *Call, A)
 		}
 		return job, err
 	}
-	return Tool{Info: info, Name: zero.Tool(), Args: reflect.TypeFor[A](), Output: reflect.TypeFor[O](), Prepare: prepare}
+	return Tool{
+		Info: info, Name: zero.Tool(), Prepare: prepare,
+		Args: reflect.TypeFor[A](), Output: reflect.TypeFor[O](),
+	}
 }
 
 func timeout(seconds float64) (time.Duration, error) {
-	if seconds != 0 && (seconds < MinTimeout.Seconds() || seconds > MaxTimeout.Seconds()) {
-		return 0, Invalid("timeout_s is %v; it must be from %v to %v", seconds, MinTimeout.Seconds(), MaxTimeout.Seconds())
+	least, most := MinTimeout.Seconds(), MaxTimeout.Seconds()
+	if seconds != 0 && (seconds < least || seconds > most) {
+		return 0, Invalid("timeout_s is %v; it must be from %v to %v", seconds, least, most)
 	}
 	return time.Duration(seconds * float64(time.Second)), nil
 }

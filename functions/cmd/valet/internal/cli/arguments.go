@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/askvalet/valet/functions/cmd/valet/internal/schema"
 	"github.com/askvalet/valet/worker"
 )
 
@@ -39,12 +40,12 @@ func bindArguments(cmd *cobra.Command, tool worker.Tool) *arguments {
 
 func (a *arguments) bind(cmd *cobra.Command, prefix string, args reflect.Value) {
 	for _, field := range reflect.VisibleFields(args.Type()) {
-		if field.Anonymous {
+		argument, offered := schema.Describe(a.tool, field)
+		if !offered {
 			continue
 		}
-		name, options, _ := strings.Cut(field.Tag.Get("json"), ",")
-		name, help := strings.ReplaceAll(prefix+name, "_", "-"), field.Tag.Get("jsonschema")
-		a.required[name] = options == ""
+		name, help := strings.ReplaceAll(prefix+argument.Name, "_", "-"), argument.Help
+		a.required[name] = argument.Required
 		value := args.FieldByIndex(field.Index)
 		switch target := value.Addr().Interface().(type) {
 		case *bool:
@@ -63,12 +64,14 @@ func (a *arguments) bind(cmd *cobra.Command, prefix string, args reflect.Value) 
 			if value.Kind() == reflect.Struct {
 				a.bind(cmd, name+"-", value)
 			} else {
-				a.flags.StringVar(value.Addr().Convert(reflect.TypeFor[*string]()).Interface().(*string), name, "", help)
+				// A string, or a type such as shared.Decimal that is one underneath.
+				text := value.Addr().Convert(reflect.TypeFor[*string]()).Interface().(*string)
+				a.flags.StringVar(text, name, "", help)
 			}
 		}
-		if choices := field.Tag.Get("enum"); choices != "" {
-			// This fails only for a flag that does not exist.
-			_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(strings.Split(choices, ","), cobra.ShellCompDirectiveNoFileComp))
+		if len(argument.Choices) > 0 {
+			complete := cobra.FixedCompletions(argument.Choices, cobra.ShellCompDirectiveNoFileComp)
+			_ = cmd.RegisterFlagCompletionFunc(name, complete) // it fails only for a flag that does not exist
 		}
 	}
 }

@@ -14,6 +14,8 @@ import (
 	"github.com/askvalet/valet/worker"
 )
 
+const definitionFormats = "anthropic, openai (Chat Completions), openai-responses, gemini or mcp"
+
 // definition is a tool as a model's API takes it. Each format uses some of the fields.
 type definition struct {
 	Type         string             `json:"type,omitzero"`
@@ -22,6 +24,7 @@ type definition struct {
 	Description  string             `json:"description,omitzero"`
 	Anthropic    *jsonschema.Schema `json:"input_schema,omitzero"`
 	Parameters   *jsonschema.Schema `json:"parameters,omitzero"`
+	Strict       *bool              `json:"strict,omitzero"`
 	InputSchema  *jsonschema.Schema `json:"inputSchema,omitzero"`
 	OutputSchema *jsonschema.Schema `json:"outputSchema,omitzero"`
 }
@@ -38,18 +41,24 @@ func define(tool worker.Tool, format string) (definition, error) {
 	case "openai":
 		d.Parameters = input
 		return definition{Type: "function", Function: &d}, nil
+	case "openai-responses":
+		// Unless it is told otherwise, this API makes the model send every argument.
+		d.Type, d.Parameters, d.Strict = "function", input, new(false)
+	case "gemini":
+		schema.Portable(input)
+		d.Parameters = input
 	case "mcp":
 		d.InputSchema = input
 		d.OutputSchema, err = schema.Output(tool)
 	default:
-		err = usagef("--format is %q; it must be anthropic, openai or mcp", format)
+		err = usagef("--format is %q; it must be %s", format, definitionFormats)
 	}
 	return d, err
 }
 
 func (a *app) toolsCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "tools", Short: "Print the tools' definitions for function calling", Args: cobra.NoArgs}
-	format := cmd.Flags().String("format", "anthropic", "anthropic, openai or mcp")
+	format := cmd.Flags().String("format", "anthropic", definitionFormats)
 	configured := cmd.Flags().Bool("configured", false, "leave out the tools that this machine's settings cannot run")
 	cmd.RunE = run(func(context.Context, []string) error {
 		tools := a.tools

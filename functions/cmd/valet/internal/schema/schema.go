@@ -4,6 +4,7 @@ package schema
 import (
 	"encoding/json"
 	"reflect"
+	"slices"
 	"strings"
 	"time"
 
@@ -14,7 +15,21 @@ import (
 )
 
 // Arguments returns the schema of a tool's arguments, which admits no unknown key.
-func Arguments(tool worker.Tool) (*jsonschema.Schema, error) { return derive(tool.Args, true) }
+func Arguments(tool worker.Tool) (*jsonschema.Schema, error) {
+	s, err := derive(tool.Args, true)
+	if err != nil {
+		return nil, err
+	}
+	for _, field := range reflect.VisibleFields(tool.Args) {
+		argument, offered := Describe(tool, field)
+		if property := s.Properties[argument.Name]; offered {
+			property.Description, property.Enum = argument.Help, enum(argument.Choices)
+		} else {
+			Remove(s, argument.Name)
+		}
+	}
+	return s, nil
+}
 
 // Output returns the schema of a tool's output. A later release may add keys to it.
 func Output(tool worker.Tool) (*jsonschema.Schema, error) { return derive(tool.Output, false) }
@@ -54,59 +69,33 @@ func refine(s *jsonschema.Schema, t reflect.Type, closed bool) {
 			name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
 			if property := s.Properties[name]; property != nil {
 				refine(property, field.Type, closed)
-				for choice := range strings.FieldsSeq(strings.ReplaceAll(field.Tag.Get("enum"), ",", " ")) {
-					property.Enum = append(property.Enum, choice)
-				}
+				property.Enum = enum(choices(field))
 			}
 		}
 	}
 }
 
-// File is the schema of one kind of message.
-type File struct {
-	Name string
-	Data []byte
+// Remove takes properties out of an object's schema.
+func Remove(s *jsonschema.Schema, names ...string) {
+	named := func(name string) bool { return slices.Contains(names, name) }
+	s.Required = slices.DeleteFunc(s.Required, named)
+	s.PropertyOrder = slices.DeleteFunc(s.PropertyOrder, named)
+	for _, name := range names {
+		delete(s.Properties, name)
+	}
 }
 
-// Files returns the schemas of calls, results and billing events.
-func Files(tools []worker.Tool) (files []File, _ error) {
-	for _, kind := range []struct {
-		name, title string
-		message     reflect.Type
-		// part is the key whose schema depends on the tool.
-		part   string
-		schema func(worker.Tool) (*jsonschema.Schema, error)
-	}{
-		{"call", "A Valet call", reflect.TypeFor[shared.Call](), "args", Arguments},
-		{"result", "A Valet result or notice", reflect.TypeFor[shared.Result](), "output", Output},
-		{"billing", "A Valet billing event", reflect.TypeFor[shared.BillingEvent](), "", nil},
-	} {
-		s, err := derive(kind.message, false)
-		if err != nil {
-			return nil, err
-		}
-		s.Schema, s.Title = "https://json-schema.org/draft/2020-12/schema", kind.title
-		for _, tool := range tools {
-			if kind.schema == nil {
-				break
-			}
-			part, err := kind.schema(tool)
-			if err != nil {
-				return nil, err
-			}
-			s.AllOf = append(s.AllOf, &jsonschema.Schema{
-				If:   &jsonschema.Schema{Properties: map[string]*jsonschema.Schema{"tool": {Const: new(any(tool.Name))}}},
-				Then: &jsonschema.Schema{Properties: map[string]*jsonschema.Schema{kind.part: part}},
-			})
-			if kind.part == "args" {
-				s.Properties["tool"].Enum = append(s.Properties["tool"].Enum, tool.Name)
-			}
-		}
-		data, err := json.MarshalIndent(s, "", "  ")
-		if err != nil {
-			return nil, err
-		}
-		files = append(files, File{kind.name + ".schema.json", append(data, '\n')})
+// Portable reduces the schema of arguments to what every model's API takes. Gemini refuses a whole
+// request over a list of types or the keyword additionalProperties.
+func Portable(s *jsonschema.Schema) {
+	if len(s.Types) > 0 {
+		s.Type, s.Types = s.Types[0], nil
 	}
-	return files, nil
+	s.AdditionalProperties = nil
+	if s.Items != nil {
+		Portable(s.Items)
+	}
+	for _, property := range s.Properties {
+		Portable(property)
+	}
 }
