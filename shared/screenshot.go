@@ -12,13 +12,14 @@ type ScreenshotArgs struct {
 	Selector       string   `json:"selector,omitzero" jsonschema:"Capture only the first visible element that this CSS selector matches."`
 	Dark           bool     `json:"dark,omitzero" jsonschema:"Ask the page for its dark colour scheme."`
 	Format         string   `json:"format,omitzero" jsonschema:"png (default) or jpeg." enum:"png,jpeg"`
-	Quality        int      `json:"quality,omitzero" jsonschema:"For jpeg: 80 by default, from 1 to 100."`
+	Quality        int      `json:"quality,omitzero" jsonschema:"For jpeg: 80 by default, from 1 to 100. png ignores it."`
 	WaitFor        string   `json:"wait_for,omitzero" jsonschema:"Wait until this CSS selector matches. By default the call returns as soon as the page has settled."`
 	WaitMS         int      `json:"wait_ms,omitzero" jsonschema:"Wait at least this many milliseconds after the page has loaded, up to 60000."`
 	TimeoutS       float64  `json:"timeout_s,omitzero" jsonschema:"The time limit in seconds: 30 by default, from 1 to 60."`
 	AllowedDomains []string `json:"allowed_domains,omitzero" jsonschema:"Visit only these domains and their subdomains, on every hop."`
 	BlockedDomains []string `json:"blocked_domains,omitzero" jsonschema:"Never visit these domains or their subdomains, on any hop."`
-	ScrollY        int      `json:"scroll_y,omitzero" jsonschema:"The CSS pixel at which the picture begins, from an earlier result's next_scroll_y."`
+	ScrollY        int      `json:"scroll_y,omitzero" jsonschema:"The CSS pixel at which the picture begins, from an earlier result's next_scroll_y. With selector it counts from the element's top."`
+	MaxSide        int      `json:"max_side,omitzero" jsonschema:"The longest side of the image in pixels: 16384 by default, from 200. A wider picture is scaled down, and a taller one goes on at next_scroll_y."`
 }
 
 // Tool returns "screenshot".
