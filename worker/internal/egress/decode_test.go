@@ -5,6 +5,7 @@ import (
 	"compress/flate"
 	"compress/gzip"
 	"compress/zlib"
+	"context"
 	"errors"
 	"io"
 	"net/http"
@@ -44,12 +45,15 @@ func encode(t *testing.T, plain []byte, codings ...string) []byte {
 }
 
 func decode(header string, wire io.Reader) (string, error) {
-	r, err := egress.Decode(&http.Response{Header: http.Header{"Content-Encoding": {header}}, Body: io.NopCloser(wire)})
+	body, err := egress.ReadBody(context.Background(), response(header, io.NopCloser(wire)), 10<<20)
 	if err != nil {
 		return "", err
 	}
-	plain, err := io.ReadAll(r)
-	return string(plain), err
+	return string(body.Data), nil
+}
+
+func response(encoding string, wire io.ReadCloser) *http.Response {
+	return &http.Response{Header: http.Header{"Content-Encoding": {encoding}}, Body: wire, ContentLength: -1}
 }
 
 func TestEachContentEncodingIsUndone(t *testing.T) {

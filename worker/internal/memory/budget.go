@@ -36,7 +36,7 @@ const (
 	// MediumBody is the size above which a body counts as large.
 	MediumBody = 2 << 20
 	// SmallWork and MediumWork are the most that a hold may have in the first two lanes of Work.
-	SmallWork  = 8 << 20
+	SmallWork  = 12 << 20
 	MediumWork = 48 << 20
 
 	// standardLimit is the Go memory limit of a worker with 1 GiB, for which the lanes below are sized.
@@ -67,7 +67,7 @@ func NewWithin(limit int64) *Budget {
 	free := func() *lane { return &lane{largest: Allowance, capacity: unlimited} }
 	return &Budget{lanes: [uses][]*lane{
 		Body:  {free(), sized(MediumBody, 32), sized(unlimited, 48)},
-		Work:  {sized(SmallWork, 24), sized(MediumWork, 96), sized(unlimited, 208)},
+		Work:  {sized(SmallWork, 32), sized(MediumWork, 96), sized(unlimited, 208)},
 		Reply: {free(), sized(4<<20, 16), sized(unlimited, 48)},
 	}}
 }
