@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -21,6 +22,8 @@ type instance struct {
 	// alive ends when the browser has gone.
 	alive context.Context
 	died  context.CancelFunc
+	// killedAt is when the pool last killed a process that all pages share, for its size or for hanging.
+	killedAt atomic.Pointer[time.Time]
 
 	// Guarded by the pool.
 	userAgent    string
@@ -44,7 +47,8 @@ func launch(path string, flags []string, guard *egress.Guard) (*instance, error)
 	}
 	b.alive, b.died = context.WithCancel(context.Background())
 	// Every new page and shared or service worker is held until it has been set up.
-	devtools.Send(b.root, target.SetAutoAttach, target.SetAutoAttachParams{AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true)})
+	devtools.Send(b.root, target.SetAutoAttach,
+		target.SetAutoAttachParams{AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true)})
 	return b, nil
 }
 
@@ -94,13 +98,16 @@ func (b *instance) take() *tab {
 	return t
 }
 
-// makeSpare starts a tab for a later call.
-func (b *instance) makeSpare() {
+// makeSpare starts a tab for a later call, and returns it. It returns nil if there are enough.
+func (b *instance) makeSpare() *tab {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if len(b.spares) < maxSpares && b.alive.Err() == nil {
-		b.spares = append(b.spares, newTab(b))
+	if len(b.spares) >= maxSpares || b.alive.Err() != nil {
+		return nil
 	}
+	t := newTab(b)
+	b.spares = append(b.spares, t)
+	return t
 }
 
 func (b *instance) remember(t *tab) {
@@ -125,6 +132,9 @@ func (b *instance) must(step func(context.Context) error) error {
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()
 	err := step(ctx)
+	if err != nil && ctx.Err() != nil {
+		b.killedAt.Store(new(time.Now()))
+	}
 	if err != nil && (ctx.Err() != nil || errors.Is(err, devtools.ErrGone)) {
 		b.process.Stop()
 		return b.process.Exit()
@@ -146,17 +156,17 @@ func (b *instance) idleBytes() (bytes int64) {
 	return bytes
 }
 
-// watchMemory kills any process that grows too large, until ctx ends. The limit
-// on the JavaScript heap does not cover array buffers, canvases or the DOM.
-func (b *instance) watchMemory(ctx context.Context) {
-	for sleep(ctx, 200*time.Millisecond) {
-		parts, _ := b.process.Parts(ctx)
-		for _, part := range parts {
-			if part.Bytes > maxProcessBytes {
-				b.process.Kill(part)
-			}
-		}
+// kill ends a process that has grown too large.
+func (b *instance) kill(part devtools.Part) {
+	if !part.Renderer {
+		b.killedAt.Store(new(time.Now()))
 	}
+	b.process.Kill(part)
+}
+
+func (b *instance) killedSince(t time.Time) bool {
+	at := b.killedAt.Load()
+	return at != nil && at.After(t)
 }
 
 // sleep reports whether d passed before ctx ended.

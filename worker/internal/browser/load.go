@@ -23,6 +23,9 @@ import (
 type Request struct {
 	Gate  *page.Gate
 	Visit *page.Visit
+	// Account is whose turn in the queue the call takes, and Attempt is as in tool.Call.
+	Account string
+	Attempt int
 	// Fragment, with its "#", is how many applications choose what to show.
 	Fragment string
 	// Timeout starts when the call has a page.
@@ -50,8 +53,9 @@ type load struct {
 	// waiting also ends at the time limit, or at a limit on what a page may do.
 	waiting     context.Context
 	stopWaiting context.CancelFunc
-	// makeSpare waits until the page has loaded, so as not to slow it.
-	makeSpare func()
+	began       time.Time
+	// makeSpare is called once the page has loaded, so as not to slow it.
+	makeSpare func() *tab
 	// changed is signalled after each event.
 	changed chan struct{}
 
@@ -66,6 +70,8 @@ type load struct {
 	loading         bool
 	dialogs         int
 	frozen, partial bool
+	// abusive says that the page has passed a limit on what it may do.
+	abusive bool
 }
 
 // run gives use a load in a clean tab.
@@ -75,8 +81,15 @@ func (p *Pool) run(ctx context.Context, r Request, use func(*load) error) error 
 		return err
 	}
 	defer discard()
-	l := &load{tab: t, Request: r, makeSpare: sync.OnceFunc(t.browser.makeSpare), changed: make(chan struct{}, 1), traffic: newTraffic()}
-	defer l.makeSpare()
+	l := &load{
+		tab: t, Request: r, began: time.Now(), makeSpare: sync.OnceValue(t.browser.makeSpare),
+		changed: make(chan struct{}, 1), traffic: newTraffic(),
+	}
+	defer func() {
+		if spare := l.makeSpare(); spare != nil {
+			housekeep(ctx, func() { <-spare.ready })
+		}
+	}()
 	l.main = newWindow(t.session, t.frame, r.Visit.URL)
 	l.windows = map[target.SessionID]*window{t.session.ID: l.main}
 
@@ -85,22 +98,24 @@ func (p *Pool) run(ctx context.Context, r Request, use func(*load) error) error 
 	l.ctx, l.fail = context.WithCancelCause(ctx)
 	l.waiting, l.stopWaiting = context.WithTimeout(l.ctx, r.Timeout)
 	defer l.stopWaiting()
-	defer context.AfterFunc(t.alive, func() { l.fail(l.failed("the browser died")) })()
+	defer context.AfterFunc(t.alive, func() { l.fail(errBrowserDied) })()
 	defer context.AfterFunc(l.waiting, l.rescue)()
-	go t.browser.watchMemory(l.ctx)
+	go l.watch()
 
 	t.load.Store(l)
-	t.proxy.Open(proxy.Rules{Blocked: r.Gate.Blocked, MaxBytes: maxBytes, MaxConnections: maxRequests, Exceeded: l.stopWaiting})
+	t.proxy.Open(proxy.Rules{
+		Blocked: r.Gate.Blocked, MaxBytes: maxBytes, MaxConnections: maxRequests, Exceeded: l.stopWaiting, Broken: l.fail,
+	})
 	defer t.proxy.Shut()
 	switch err = use(l); {
 	case err != nil && p.ctx.Err() != nil:
 		return errClosed
 	case l.ctx.Err() != nil:
-		return context.Cause(l.ctx)
+		err = context.Cause(l.ctx)
 	case errors.Is(err, devtools.ErrGone):
-		return l.failed("the browser died")
+		err = errBrowserDied
 	}
-	return err
+	return l.blame(err)
 }
 
 func (l *load) failed(why string) error {
@@ -143,8 +158,9 @@ func (l *load) navigate() error {
 	return nil
 }
 
-// cutOff ends the call of a page that has passed a limit.
+// cutOff ends the call of a page that has passed a limit. Its caller holds l.mu.
 func (l *load) cutOff() {
+	l.abusive = true
 	l.stopWaiting()
 	l.proxy.Shut()
 }

@@ -61,39 +61,61 @@ func (p *Pool) Close() {
 	p.running.Wait()
 }
 
+// Check starts the User-Agent's browser and opens a blank page in it. Its error
+// says why that cannot be done. The browser stays, for the first call.
+func (p *Pool) Check(ctx context.Context, userAgent string) error {
+	if p.missing != "" {
+		return errors.New(p.missing)
+	}
+	ctx, finish := WithHousekeeping(ctx)
+	defer finish()
+	t, err := p.workingTab(ctx, userAgent)
+	if err == nil {
+		p.discard(ctx, t, func() {})
+	}
+	return err
+}
+
 // open waits for a free page, and returns a tab and the function that discards it.
 func (p *Pool) open(ctx context.Context, r Request) (*tab, func(), error) {
-	busy := shared.Errorf(shared.RateLimited, "no browser page came free within %v, so the page was not requested", p.queueWait).After(5 * time.Second)
-	ctx, cancel := context.WithTimeoutCause(ctx, p.queueWait, busy)
-	defer cancel()
 	var site string
 	if r.Gate.LimitsSites() {
-		site = r.Visit.URL.Host
+		site = egress.Origin(r.Visit.URL)
 	}
-	leave, err := p.queue.enter(ctx, site)
+	deadline := time.Now().Add(p.queueWait)
+	leave, err := p.queue.enter(ctx, r.Account, site, deadline)
 	if err != nil {
-		return nil, nil, context.Cause(ctx)
+		return nil, nil, err
 	}
-	// A browser or a spare tab may have died while it was idle. Nothing has been
-	// requested yet, so trying the others and then a new one is no retry of the page.
+	slow := shared.Errorf(shared.RateLimited, "no browser page was ready within %v, so the page was not requested",
+		p.queueWait).After(5 * time.Second)
+	ctx, cancel := context.WithDeadlineCause(ctx, deadline, slow)
+	defer cancel()
+	t, err := p.workingTab(ctx, r.Visit.Profile().Agent.UserAgent)
+	if err != nil {
+		leave()
+		return nil, nil, err
+	}
+	return t, func() { p.discard(ctx, t, leave) }, nil
+}
+
+// workingTab returns a tab that answers. A browser or a spare tab may have died
+// while it was idle. Nothing has been requested yet, so trying the others and
+// then a new one is no retry of the page.
+func (p *Pool) workingTab(ctx context.Context, userAgent string) (t *tab, err error) {
 	for range maxSpares + 1 {
-		var t *tab
-		if t, err = p.take(r.Visit.Profile().Agent.UserAgent); err != nil {
+		if t, err = p.take(userAgent); err != nil {
 			break
 		}
 		if err = t.await(ctx); err == nil {
-			return t, func() { p.discard(t, leave) }, nil
+			return t, nil
 		}
-		p.discard(t, func() {})
+		p.discard(ctx, t, func() {})
 		if ctx.Err() != nil {
-			break
+			return nil, context.Cause(ctx)
 		}
 	}
-	leave()
-	if ctx.Err() != nil {
-		return nil, nil, context.Cause(ctx)
-	}
-	return nil, nil, fmt.Errorf("starting %s (if it has no usable sandbox, see VALET_BROWSER_NO_SANDBOX): %w", p.path, err)
+	return nil, fmt.Errorf("starting %s (if it has no usable sandbox, see VALET_BROWSER_NO_SANDBOX): %w", p.path, err)
 }
 
 // take returns a tab of the User-Agent's browser, which it starts if need be.
@@ -127,27 +149,4 @@ func (p *Pool) serve(b *instance) {
 		// Its last words stay out of the log, since they may quote a page.
 		p.log.Warn("the browser died or hung, and the next call starts another", "user_agent", b.userAgent)
 	}
-}
-
-// discard closes a tab without making its call wait, and then calls done.
-func (p *Pool) discard(t *tab, done func()) {
-	go func() {
-		defer p.running.Done()
-		b := t.browser
-		t.close()
-		bytes := b.idleBytes()
-		p.mu.Lock()
-		if p.current[b.userAgent] == b && (bytes > p.idleBytes || b.calls >= maxCalls) {
-			p.log.Info("replacing the browser", "user_agent", b.userAgent, "bytes", bytes, "calls", b.calls)
-			b.retired = true
-			delete(p.current, b.userAgent)
-		}
-		b.inUse--
-		finished := b.retired && b.inUse == 0
-		p.mu.Unlock()
-		if finished {
-			b.process.Stop()
-		}
-		done()
-	}()
 }

@@ -30,6 +30,8 @@ type tab struct {
 	context cdp.BrowserContextID
 	session devtools.Session
 	frame   cdp.FrameID
+	// network is the browser's network process, as await found it.
+	network devtools.Part
 
 	attached chan target.EventAttachedToTarget
 	// alive ends if the page crashes or is closed.
@@ -110,7 +112,7 @@ func (t *tab) await(ctx context.Context) error {
 			answer <- t.err
 			return
 		}
-		answer <- t.browser.must(t.ping)
+		answer <- t.browser.must(t.examine)
 	}()
 	select {
 	case err := <-answer:
@@ -118,6 +120,20 @@ func (t *tab) await(ctx context.Context) error {
 	case <-ctx.Done():
 		return context.Cause(ctx)
 	}
+}
+
+// examine pings the page, and notes the network process that it will use.
+func (t *tab) examine(ctx context.Context) error {
+	if err := t.ping(ctx); err != nil {
+		return err
+	}
+	parts, err := t.browser.process.Parts(ctx)
+	for _, part := range parts {
+		if part.Network {
+			t.network = part
+		}
+	}
+	return err
 }
 
 // ping returns when the page's main thread has answered.

@@ -18,6 +18,8 @@ const streamSilence = time.Second
 // traffic follows the requests of a page, its frames and its workers.
 type traffic struct {
 	requests int
+	// failures counts the requests that ended in an error.
+	failures int
 	inFlight map[network.RequestID]request
 	// stirredAt is when a request last began or ended.
 	stirredAt time.Time
@@ -53,7 +55,10 @@ func (t *traffic) handle(e devtools.Event, popup bool) {
 	devtools.On(e, network.ResponseReceived, func(e network.EventResponseReceived) { t.heard(e.RequestID) })
 	devtools.On(e, network.DataReceived, func(e network.EventDataReceived) { t.heard(e.RequestID) })
 	devtools.On(e, network.LoadingFinished, func(e network.EventLoadingFinished) { t.ended(e.RequestID) })
-	devtools.On(e, network.LoadingFailed, func(e network.EventLoadingFailed) { t.ended(e.RequestID) })
+	devtools.On(e, network.LoadingFailed, func(e network.EventLoadingFailed) {
+		t.failures++
+		t.ended(e.RequestID)
+	})
 	if e.Method == network.WebSocketCreated.Method {
 		t.requests++
 		t.hiddenWork()

@@ -55,7 +55,8 @@ func beginLoad(call *tool.Call, profile page.Profile, gate *page.Gate, target pa
 	}
 	visit, err := gate.Begin(call, profile, target)
 	return browser.Request{
-		Gate: gate, Visit: visit, Fragment: egress.Fragment(target.URL), Timeout: call.Timeout,
+		Gate: gate, Visit: visit, Account: call.Account,
+		Fragment: egress.Fragment(target.URL), Timeout: call.Timeout,
 		WaitFor: strings.TrimSpace(waitFor), Wait: time.Duration(waitMS) * time.Millisecond,
 	}, err
 }

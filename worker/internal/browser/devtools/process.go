@@ -91,6 +91,8 @@ type Part struct {
 	PID int
 	// Renderer is true of a process that lives only as long as its page.
 	Renderer bool
+	// Network is true of the process that makes every page's requests.
+	Network bool
 	// Bytes is its resident memory apart from mapped files. Without /proc it is 0.
 	Bytes int64
 }
@@ -100,7 +102,10 @@ func (p *Process) Parts(ctx context.Context) ([]Part, error) {
 	info, err := Call(ctx, p.Session(""), systeminfo.GetProcessInfo, cdp.Empty{})
 	var parts []Part
 	for _, process := range info.ProcessInfo {
-		parts = append(parts, Part{int(process.ID), process.Type == "renderer", resident(process.ID)})
+		parts = append(parts, Part{
+			PID: int(process.ID), Bytes: resident(process.ID),
+			Renderer: process.Type == "renderer", Network: process.Type == "network.mojom.NetworkService",
+		})
 	}
 	return parts, err
 }

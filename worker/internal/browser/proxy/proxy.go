@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"net"
 	"net/url"
 	"sync"
@@ -16,7 +17,10 @@ import (
 	"github.com/askvalet/valet/worker/internal/egress"
 )
 
-const handshakeTimeout = 10 * time.Second
+const (
+	handshakeTimeout = 10 * time.Second
+	acceptPause      = 50 * time.Millisecond
+)
 
 var errBlocked = errors.New("the operator blocks this domain")
 
@@ -27,6 +31,8 @@ type Rules struct {
 	MaxBytes, MaxConnections int64
 	// Exceeded is called when a limit is passed. Nothing more is carried.
 	Exceeded func()
+	// Broken is called when a connection fails for a fault of this machine, which no site is to blame for.
+	Broken func(error)
 }
 
 // Proxy refuses every connection, except between Open and Shut.
@@ -53,17 +59,26 @@ func Listen(guard *egress.Guard) (*Proxy, error) {
 	}
 	p := &Proxy{guard: guard, listener: listener, failures: map[string]error{}}
 	p.ctx, p.shut = context.WithCancel(context.Background())
-	p.running.Go(func() {
-		for {
-			client, err := listener.Accept()
-			if err != nil {
-				listener.Close()
-				return
-			}
-			p.running.Go(func() { p.serve(client) })
-		}
-	})
+	p.running.Go(p.accept)
 	return p, nil
+}
+
+func (p *Proxy) accept() {
+	for {
+		client, err := p.listener.Accept()
+		if errors.Is(err, net.ErrClosed) {
+			return
+		}
+		if err == nil {
+			p.running.Go(func() { p.serve(client) })
+			continue
+		}
+		// Most likely no file descriptor is left. A proxy that has no call yet may still serve a later one.
+		if rules := p.rules.Load(); rules != nil {
+			rules.Broken(fmt.Errorf("the browser's proxy cannot take a connection: %w", err))
+		}
+		time.Sleep(acceptPause)
+	}
 }
 
 // Address returns the proxy's host and port.
