@@ -42,6 +42,8 @@ type Message struct {
 	ID         string            `json:"messageId"`
 	Data       []byte            `json:"data"`
 	Attributes map[string]string `json:"attributes"`
+	// PublishTime is when Pub/Sub received the message, if that is known.
+	PublishTime time.Time `json:"publishTime,omitzero"`
 }
 
 // Attributes of a reply.

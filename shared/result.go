@@ -41,6 +41,8 @@ type Error struct {
 	RetryAfterS int           `json:"retry_after_s,omitzero" jsonschema:"Seconds to wait, where that is known."`
 	Robots      *RobotsDetail `json:"robots,omitzero"`
 	Outcome     Code          `json:"outcome,omitzero" jsonschema:"With already_completed, how the call ended."`
+	// Cause is a word for the operator's log, such as dns. It holds nothing of a URL or a page, and is not sent.
+	Cause string `json:"-"`
 }
 
 // RobotsDetail names the robots.txt behind a refusal.
