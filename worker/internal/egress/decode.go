@@ -87,7 +87,7 @@ func unpack(ctx context.Context, room *memory.Hold, packed []byte, codings []str
 		if err != nil && !errors.Is(err, ErrEncoding) {
 			return nil, err
 		}
-		_ = room.Resize(ctx, cap(packed)) // shrinking cannot fail
+		room.ShrinkTo(cap(packed))
 	}
 	return try(limit, brotliBits)
 }

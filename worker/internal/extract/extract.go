@@ -4,53 +4,58 @@ package extract
 
 import (
 	"context"
-	"runtime"
-	"time"
-
-	"golang.org/x/sync/semaphore"
 
 	"github.com/askvalet/valet/shared"
 	"github.com/askvalet/valet/worker/internal/extract/pdftext"
 	"github.com/askvalet/valet/worker/internal/extract/visible"
+	"github.com/askvalet/valet/worker/internal/memory"
 )
 
-const (
-	// workBytes is how many bytes of pages are worked on at once. A parsed page
-	// takes many times its size, so this is what bounds a worker's memory.
-	workBytes     = 16 << 20
-	maxMediaChars = 100
-)
+const maxMediaChars = 100
 
 // Source is a response's body.
 type Source struct {
 	URL         string
 	ContentType string
-	Body        []byte
+	// Refresh is the response's Refresh header.
+	Refresh string
+	Body    []byte
 	// Cut says that the body went on past the size limit.
 	Cut bool
+
+	// room is the call's memory for work. A reader sizes it before it allocates, and Extract gives it back.
+	room *memory.Hold
 }
 
 // Extractor reads pages. It is safe for concurrent use.
 type Extractor struct {
-	work *semaphore.Weighted
-	// leastWork is the least that a page counts for: more than two pages a core
-	// would take memory and be no faster.
-	leastWork int
-	pdf       *pdftext.Engine
+	pdf *pdftext.Engine
 }
 
 // New returns an extractor. pdfCache is the folder for the PDF engine's
 // compiled code; if it is empty, the user's cache folder is used.
-func New(pdfCache string) *Extractor {
-	return &Extractor{work: semaphore.NewWeighted(workBytes), leastWork: workBytes / (2 * runtime.GOMAXPROCS(0)), pdf: pdftext.New(pdfCache)}
-}
+func New(pdfCache string) *Extractor { return &Extractor{pdf: pdftext.New(pdfCache)} }
 
 // Close stops the PDF engine, if it was started.
 func (e *Extractor) Close() error { return e.pdf.Close() }
 
 // Extract returns a page's output, apart from what only the fetch knows. It
-// keeps no reference to source.Body.
+// keeps no reference to source.Body. It works within the memory budget of ctx,
+// where it leaves room taken for the reply, and it stops when ctx ends.
 func (e *Extractor) Extract(ctx context.Context, source Source, request Request) (*shared.Page, error) {
+	source.room = memory.Open(ctx, memory.Work, 0)
+	defer source.room.Release()
+	page, err := e.extract(ctx, source, request)
+	if err == nil {
+		err = keepReply(ctx, source.room, page)
+	}
+	if err != nil {
+		return nil, interruption(err)
+	}
+	return page, nil
+}
+
+func (e *Extractor) extract(ctx context.Context, source Source, request Request) (*shared.Page, error) {
 	declared := mediaType(source.ContentType)
 	media := actualType(declared, source.Body)
 	if err := request.Kinds.refuse(media); err != nil {
@@ -73,17 +78,15 @@ func (e *Extractor) Extract(ctx context.Context, source Source, request Request)
 }
 
 func (e *Extractor) read(ctx context.Context, kind kind, source Source, request Request) (*document, error) {
-	if kind == pdfFile {
+	switch kind {
+	case pdfFile:
 		return e.readPDF(ctx, source, request)
-	}
-	weight := int64(min(max(len(source.Body), e.leastWork), workBytes))
-	// A page that came at the last moment is still read, if there is room at once.
-	if !e.work.TryAcquire(weight) && e.work.Acquire(ctx, weight) != nil {
-		return nil, shared.Errorf(shared.RateLimited, "the worker had no room to read the page within the time limit").After(time.Second)
-	}
-	defer e.work.Release(weight)
-	if kind == htmlPage {
+	case htmlPage:
+		if err := source.reserve(ctx, min(40*len(source.Body), 200<<20)); err != nil {
+			return nil, err
+		}
 		return readHTML(ctx, source, request.html)
+	default:
+		return readText(ctx, source, kind)
 	}
-	return readText(source, kind)
 }

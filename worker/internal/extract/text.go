@@ -1,11 +1,19 @@
 package extract
 
 import (
+	"context"
+
 	"github.com/askvalet/valet/worker/internal/extract/visible"
 	"github.com/askvalet/valet/worker/internal/extract/window"
 )
 
-func readText(source Source, kind kind) (*document, error) {
+// textCost is the memory for a byte of text: it may decode to three, and that is held up to three times.
+const textCost = 9
+
+func readText(ctx context.Context, source Source, kind kind) (*document, error) {
+	if err := source.reserve(ctx, textCost*len(source.Body)); err != nil {
+		return nil, err
+	}
 	content := decodeText(source)
 	if err := refuseBinary(content); err != nil {
 		return nil, err

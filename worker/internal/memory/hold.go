@@ -10,6 +10,9 @@ import (
 // ErrNoRoom says that the context ended while the call waited for memory. That is never a site's fault.
 var ErrNoRoom = errors.New("the worker had no memory free within the time limit")
 
+// RetryAfter is how long a caller is told to wait after ErrNoRoom.
+const RetryAfter = 5 * time.Second
+
 // Hold is room that one call has for one use. Only Wanted may be called while another method runs.
 type Hold struct {
 	budget   *Budget // nil if there is no limit
@@ -79,12 +82,18 @@ func (h *Hold) request(bytes int) *waiter {
 	return to.enqueue(h, bytes)
 }
 
-// Release gives all of the room back. It may be called more than once, and on nil.
-func (h *Hold) Release() {
-	if h != nil && h.budget != nil {
-		h.request(0)
+// ShrinkTo gives back what the hold has beyond so many bytes. It may be called on nil.
+func (h *Hold) ShrinkTo(bytes int) {
+	if h == nil || h.budget == nil {
+		return
 	}
+	h.budget.mu.Lock()
+	defer h.budget.mu.Unlock()
+	h.shrink(bytes)
 }
+
+// Release gives all of the room back. It may be called more than once, and on nil.
+func (h *Hold) Release() { h.ShrinkTo(0) }
 
 // Wanted reports whether other calls are waiting for the lane that the hold is in.
 func (h *Hold) Wanted() bool {
