@@ -76,7 +76,7 @@ require (
 	github.com/cespare/xxhash/v2 v2.3.0 // indirect
 	github.com/cloudevents/sdk-go/v2 v2.15.2 // indirect
 	github.com/felixge/httpsnoop v1.1.0 // indirect
-	github.com/gabriel-vasile/mimetype v1.4.16 // indirect
+	github.com/gabriel-vasile/mimetype v1.4.9 // indirect
 	github.com/git-pkgs/pom v0.1.9 // indirect
 	github.com/git-pkgs/purl v0.3.0 // indirect
 	github.com/git-pkgs/spdx v0.3.6 // indirect
