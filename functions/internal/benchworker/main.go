@@ -46,6 +46,7 @@ func serve() error {
 		return err
 	}
 	http.Handle("/", push.NewHandler(w.Handle, logger))
+	http.HandleFunc("/parse", parse)
 	http.HandleFunc("/stats", func(w http.ResponseWriter, _ *http.Request) {
 		// The second collection empties the pools.
 		runtime.GC()

@@ -2,13 +2,9 @@ package main
 
 import (
 	"errors"
+	"net/url"
 	"os"
-	"runtime"
-	"strings"
 	"time"
-
-	"golang.org/x/net/html"
-	"golang.org/x/sys/unix"
 )
 
 // concurrency is how many calls are in flight where a section is not about that.
@@ -45,33 +41,50 @@ func ratio(a, b time.Duration) float64 { return float64(a) / float64(b) }
 
 func ms(d time.Duration) float64 { return ratio(d, time.Millisecond) }
 
-// parse counts one thread only, so the baseline pays for next to no garbage collection.
-func (b *bench) parse(from, to int) (time.Duration, error) {
-	runtime.LockOSThread()
-	defer runtime.UnlockOSThread()
-	var before, after unix.Timespec
-	err := unix.ClockGettime(unix.CLOCK_THREAD_CPUTIME_ID, &before)
-	for _, page := range b.pages[from:to] {
-		_, parseErr := html.Parse(strings.NewReader(page.HTML))
-		err = errors.Join(err, parseErr)
+// parser has a second worker process parse the real pages and do nothing else.
+// So the baseline collects its garbage by the same settings as the worker, and pays for that.
+func (b *bench) parser(p *process) contestant {
+	return func(from, to int) (time.Duration, error) {
+		files := url.Values{}
+		for i := from; i < to; i++ {
+			files.Add("file", b.site.path(pageFile(i)))
+		}
+		answer, err := p.get("/parse?" + files.Encode())
+		if err != nil {
+			return 0, err
+		}
+		return time.ParseDuration(string(answer))
 	}
-	err = errors.Join(err, unix.ClockGettime(unix.CLOCK_THREAD_CPUTIME_ID, &after))
-	return time.Duration(after.Nano() - before.Nano()), err
 }
 
+// pagesTurn is how many real pages a contestant reads in a turn.
+const pagesTurn = 100
+
 func (b *bench) realPages() error {
-	const turn = 100
-	return b.against(func() (*process, error) { return goPeer("colly") }, func(valet, colly *process) error {
-		costs, err := race(len(b.pages), turn, valet.contestant(b.site.page), b.parse, colly.contestant(b.site.page))
+	return b.against(b.worker, func(valet, parser *process) error {
+		costs, err := race(len(b.pages), pagesTurn, valet.contestant(b.site.page), b.parser(parser))
 		if err != nil {
 			return err
 		}
 		report("a scrape call, mean of all real pages", "%.2f ms", ms(costs[0]))
 		report("over a bare x/net/html parse", "%.2f (%.2f ms)", ratio(costs[0], costs[1]), ms(costs[1]))
-		report("pages a CPU-second, over colly's stack", "%.1f (%.1f ms)", ratio(costs[2], costs[0]), ms(costs[2]))
+		calls := len(b.pages) + pagesTurn
 		s, err := valet.stats()
-		report("a call's result and billing event, mean", "%.1f kB", float64(s.Published)/1000/float64(len(b.pages)+turn))
-		return errors.Join(err, valet.allOK(len(b.pages)+turn), b.writeProfile(valet, func(i int) string { return b.site.page(i % len(b.pages)) }))
+		report("a call's result and billing event, mean", "%.1f kB", float64(s.Published)/1000/float64(calls))
+		anyPage := func(i int) string { return b.site.page(i % len(b.pages)) }
+		return errors.Join(err, valet.allOK(calls), b.writeProfile(valet, anyPage))
+	})
+}
+
+func (b *bench) collyStack() error {
+	return b.against(b.goPeer("colly"), func(valet, colly *process) error {
+		costs, err := race(len(b.pages), pagesTurn, valet.contestant(b.site.page), colly.contestant(b.site.page))
+		if err != nil {
+			return err
+		}
+		report("pages a CPU-second, over colly's stack", "%.1f (%.2f ms against %.1f ms)",
+			ratio(costs[1], costs[0]), ms(costs[0]), ms(costs[1]))
+		return valet.allOK(len(b.pages) + pagesTurn)
 	})
 }
 
@@ -83,7 +96,8 @@ func (b *bench) nodeStack() error {
 		if err != nil {
 			return err
 		}
-		report("pages a CPU-second, over Node's (every 8th page)", "%.0f (%.2f ms against %.0f ms)", ratio(costs[1], costs[0]), ms(costs[0]), ms(costs[1]))
+		report("pages a CPU-second, over Node's (every 8th page)", "%.0f (%.2f ms against %.0f ms)",
+			ratio(costs[1], costs[0]), ms(costs[0]), ms(costs[1]))
 		return valet.allOK(len(b.pages)/every + turn)
 	})
 }
@@ -92,12 +106,13 @@ func (b *bench) small(int) string { return b.site.url(0, "small.txt") }
 
 func (b *bench) smallPage() error {
 	const calls, turn = 40_000, 2000
-	return b.against(func() (*process, error) { return goPeer("bare") }, func(valet, bare *process) error {
+	return b.against(b.goPeer("bare"), func(valet, bare *process) error {
 		costs, err := race(calls, turn, valet.contestant(b.small), bare.contestant(b.small))
 		if err != nil {
 			return err
 		}
-		report("2 KB of text, over a bare handler with one GET", "%.2f (%.3f ms against %.3f ms)", ratio(costs[0], costs[1]), ms(costs[0]), ms(costs[1]))
+		report("2 KB of text, over a bare handler with one GET", "%.2f (%.3f ms against %.3f ms)",
+			ratio(costs[0], costs[1]), ms(costs[0]), ms(costs[1]))
 		return errors.Join(valet.allOK(calls+turn), b.writeProfile(valet, b.small))
 	})
 }

@@ -15,6 +15,9 @@ import (
 // emulators measures valet serve itself, with Google's real clients. They speak
 // to the emulators without TLS or credentials.
 func (b *bench) emulators() error {
+	if err := b.build("./functions/cmd/valet"); err != nil {
+		return err
+	}
 	ctx := context.Background()
 	for name, start := range map[string]func(context.Context, int) (*emulator.Emulator, error){
 		"PUBSUB_EMULATOR_HOST": emulator.PubSub, "FIRESTORE_EMULATOR_HOST": emulator.Firestore,

@@ -1,5 +1,6 @@
 // Command bench measures what a call costs, each figure against a baseline in the
-// same run. It needs Linux, nginx, Node and, for one section, Google's emulators.
+// same run. It is no part of the product. Run it from the repository's root, on
+// Linux. One section needs Node, and one needs Google's emulators.
 //
 //	go run ./worker/internal/bench [-profile FILE] [SECTION...]
 package main
@@ -29,11 +30,7 @@ func main() {
 	log.SetFlags(0)
 	data := flag.String("data", "../shared/data/pages", "the folder of real pages")
 	profile := flag.String("profile", "", "write a CPU profile of the worker in the section pages or small to this file")
-	peer := flag.String("peer", "", "serve as this baseline, for the benchmark itself")
 	flag.Parse()
-	if *peer != "" {
-		log.Fatal(servePeer(*peer))
-	}
 	if err := run(*data, *profile, flag.Args()); err != nil {
 		log.Fatal(err)
 	}
@@ -45,8 +42,8 @@ func run(data, profile string, only []string) (err error) {
 		name string
 		run  func() error
 	}{
-		{"pages", b.realPages}, {"node", b.nodeStack}, {"small", b.smallPage}, {"start", b.coldStart},
-		{"memory", b.memory}, {"scale", b.scale}, {"soak", b.soak}, {"emulators", b.emulators},
+		{"pages", b.realPages}, {"colly", b.collyStack}, {"node", b.nodeStack}, {"small", b.smallPage},
+		{"start", b.coldStart}, {"memory", b.memory}, {"scale", b.scale}, {"soak", b.soak}, {"emulators", b.emulators},
 	}
 	var names []string
 	for _, section := range sections {
@@ -59,8 +56,7 @@ func run(data, profile string, only []string) (err error) {
 		return err
 	}
 	defer os.RemoveAll(b.dir)
-	const module = "github.com/askvalet/valet/functions/"
-	if err := command("go", "build", "-o", b.dir, module+"cmd/valet", module+"internal/benchworker").Run(); err != nil {
+	if err := b.build("./functions/internal/benchworker"); err != nil {
 		return err
 	}
 	if b.pages, err = corpus.Read(data); err != nil {
@@ -77,6 +73,11 @@ func run(data, profile string, only []string) (err error) {
 		}
 	}
 	return err
+}
+
+// build compiles one of the repository's programs into the benchmark's folder.
+func (b *bench) build(program string) error {
+	return command("go", "build", "-o", b.dir, program).Run()
 }
 
 func command(program string, args ...string) *exec.Cmd {

@@ -34,7 +34,7 @@ func freePort() (string, error) {
 	return strconv.Itoa(listener.Addr().(*net.TCPAddr).Port), listener.Close()
 }
 
-// settings admit loopback, and lift the limit on one site since nginx is every site.
+// settings admit loopback, and lift the limit on one site since a few addresses play every site.
 func settings() []string {
 	return append(os.Environ(), "VALET_ALLOW_CIDR=127.0.0.0/8", "VALET_SITE_RATE=0")
 }
