@@ -4,7 +4,7 @@
 substitutions:
   _VERSION: 0.1.0
   _REGION: us-central1
-  _GO_BASE: golang:1.26-bookworm
+  _GO_BASE: golang:1.26-trixie
   _WORKER_IMAGE: ${_REGION}-docker.pkg.dev/${PROJECT_ID}/valet/worker:${_VERSION}-${BUILD_ID}
   _BROWSER_IMAGE: ${_REGION}-docker.pkg.dev/${PROJECT_ID}/valet/browser:${_VERSION}-${BUILD_ID}
 
@@ -50,13 +50,20 @@ steps:
         deploy() { gcloud run services update "$$1" --image="$$2" --project="${PROJECT_ID}" --region="${_REGION}" --quiet; }
         deploy valet-ledger "${_WORKER_IMAGE}"
         deploy valet-deadletter "${_WORKER_IMAGE}"
+        deploy valet-browser-overflow "${_BROWSER_IMAGE}"
         deploy valet-browser "${_BROWSER_IMAGE}"
+        deploy valet-overflow "${_WORKER_IMAGE}"
         deploy valet-worker "${_WORKER_IMAGE}"
         deploy valet-botpage "${_WORKER_IMAGE}"
+        # Terraform makes the gateway only when asked to.
+        services=$$(gcloud run services list --project="${PROJECT_ID}" --region="${_REGION}" --format='value(metadata.name)')
+        if grep -qx valet-gateway <<<"$$services"; then
+          deploy valet-gateway "${_WORKER_IMAGE}"
+        fi
 
-timeout: 1800s
+# The default machine has two cores. A new project may be refused a larger one.
+timeout: 3600s
 options:
   dynamicSubstitutions: true
-  machineType: E2_HIGHCPU_8
   # A build that runs as an account of its own must say where its logs go.
   logging: CLOUD_LOGGING_ONLY

@@ -2,9 +2,9 @@
 #
 #   docker build -f functions/Dockerfile --target worker  --build-arg VERSION=1.2.3 .
 #   docker build -f functions/Dockerfile --target browser --build-arg VERSION=1.2.3 .
-ARG GO_BASE=golang:1.26-bookworm
-ARG WORKER_BASE=gcr.io/distroless/static-debian12
-ARG BROWSER_BASE=debian:bookworm-slim
+ARG GO_BASE=golang:1.26-trixie
+ARG WORKER_BASE=gcr.io/distroless/static-debian13
+ARG BROWSER_BASE=debian:trixie-slim
 
 FROM ${GO_BASE} AS build
 # Site owners read the version in Valet's User-Agents, so it must be a plain one.

@@ -33,7 +33,7 @@ resource "google_pubsub_subscription_iam_member" "reader" {
 
 # A temporary subscription can have any filter or none, so an operator can read every reply.
 resource "google_project_iam_custom_role" "temporary_subscriptions" {
-  count = length(var.operators) > 0 ? 1 : 0
+  count = length(var.operators) > 0 || var.gateway.enabled ? 1 : 0
 
   role_id     = "valetTemporarySubscriptions"
   title       = "Valet temporary subscriptions"
@@ -58,11 +58,11 @@ resource "google_pubsub_topic_iam_member" "operator_attaches" {
   member = each.key
 }
 
-# For valet usage, audit and reconcile.
-resource "google_project_iam_member" "operator_reads_records" {
+# valet usage, audit and reconcile read Firestore, and valet account, site and key write to it.
+resource "google_project_iam_member" "operator_keeps_records" {
   for_each = var.operators
 
   project = var.project
-  role    = "roles/datastore.viewer"
+  role    = "roles/datastore.user"
   member  = each.key
 }

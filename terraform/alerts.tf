@@ -1,21 +1,26 @@
-# The alerts read Pub/Sub's own metrics, which also see a service that has crashed,
+# These alerts read Pub/Sub's own metrics, which also see a service that has crashed,
 # cannot start or is refused by IAM. Each name is a heading in docs/operations.md.
 
 locals {
   pushed = [for name, service in local.services : name if can(service.topic)]
+  # A backlog, and deliveries that find no room, are what the overflow lanes are for.
+  overflowing = [for name in local.pushed : name if endswith(name, "-overflow")]
+  prompt      = [for name in local.pushed : name if !contains(local.overflowing, name)]
   # Results are left out: an agent that has gone away is no fault of ours.
-  drained = concat(local.pushed, tolist(local.bigquery), length(var.billing_readers) > 0 ? ["valet-billing"] : [])
+  drained = concat(local.prompt, tolist(local.bigquery), length(var.billing_readers) > 0 ? ["valet-billing"] : [])
 
   subscription_metric = "resource.type = \"pubsub_subscription\" AND metric.type = \"pubsub.googleapis.com/subscription/%s\" AND resource.labels.subscription_id = one_of(%s)"
 
   subscription_filters = {
     for metric, names in {
       dead_letter_message_count  = local.pushed
-      push_request_count         = local.pushed
+      push_request_count         = local.prompt
       oldest_unacked_message_age = local.drained
-      num_undelivered_messages   = local.drained
+      num_undelivered_messages   = concat(local.drained, local.overflowing)
     } : metric => format(local.subscription_metric, metric, join(", ", formatlist("%q", names)))
   }
+
+  alert_channels = concat([for channel in google_monitoring_notification_channel.email : channel.id], var.alert_channels)
 
   alerts = {
     "Dead letters" = {
@@ -30,6 +35,13 @@ locals {
       filter    = local.subscription_filters.oldest_unacked_message_age
       aligner   = "ALIGN_MAX"
       threshold = var.alert_backlog_seconds
+      seconds   = 300
+    }
+    "Overflow age" = {
+      meaning   = "An account's backlog has waited for six hours."
+      filter    = format(local.subscription_metric, "oldest_unacked_message_age", join(", ", formatlist("%q", local.overflowing)))
+      aligner   = "ALIGN_MAX"
+      threshold = 6 * 3600
       seconds   = 300
     }
     "Error rate" = {
@@ -58,7 +70,7 @@ resource "google_monitoring_alert_policy" "this" {
 
   display_name          = "Valet: ${each.key}"
   combiner              = "OR"
-  notification_channels = concat([for channel in google_monitoring_notification_channel.email : channel.id], var.alert_channels)
+  notification_channels = local.alert_channels
 
   conditions {
     display_name = each.key

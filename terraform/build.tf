@@ -1,4 +1,4 @@
-# What cloudbuild.yaml needs. Its account may deploy the five services and no others.
+# What cloudbuild.yaml needs. Its account may deploy Valet's services and no others.
 
 resource "google_artifact_registry_repository" "images" {
   repository_id = "valet"
@@ -50,5 +50,12 @@ resource "google_artifact_registry_repository_iam_member" "build_pushes" {
 resource "google_project_iam_member" "build_logs" {
   project = var.project
   role    = "roles/logging.logWriter"
+  member  = google_service_account.build.member
+}
+
+# The build lists the services to learn whether there is a gateway.
+resource "google_project_iam_member" "build_lists_services" {
+  project = var.project
+  role    = "roles/run.viewer"
   member  = google_service_account.build.member
 }

@@ -5,11 +5,11 @@ locals {
   collections = {
     calls = {
       ttl       = ["expires"]
-      ascending = ["position"]
+      ascending = ["account", "account_shard", "position"]
       contains  = ["marks"]
       exempt = [
-        "account", "attempt", "event", "fingerprint", "hops", "id", "lease_until",
-        "outcome", "owner", "reply_to", "sender", "tool", "updated", "v",
+        "attempt", "claimed", "event", "fingerprint", "hops", "id", "lease_until",
+        "outcome", "owner", "price_micros", "reply_to", "sender", "tool", "updated", "v",
       ]
     }
     robots = {
@@ -24,6 +24,21 @@ locals {
       ascending = ["account_position", "position"]
       exempt    = ["event", "v"]
     }
+    accounts = {
+      exempt = ["accounts", "v"]
+    }
+    budgets = {
+      ttl    = ["expires"]
+      exempt = ["account", "closed_before", "counted_before", "month", "opening_micros", "spent_micros", "v"]
+    }
+    keys = {
+      exempt = ["account", "created", "hash", "revoked", "v"]
+    }
+  }
+
+  # The indexes over several fields, each ascending. A capped account's spending is summed over this one.
+  composite_indexes = {
+    calls = ["account_shard", "claimed", "price_micros"]
   }
 
   fields = merge(flatten([
@@ -69,5 +84,20 @@ resource "google_firestore_field" "this" {
   dynamic "ttl_config" {
     for_each = setintersection([each.value.use], ["ttl"])
     content {}
+  }
+}
+
+resource "google_firestore_index" "this" {
+  for_each = local.composite_indexes
+
+  database   = google_firestore_database.this.name
+  collection = each.key
+
+  dynamic "fields" {
+    for_each = each.value
+    content {
+      field_path = fields.value
+      order      = "ASCENDING"
+    }
   }
 }

@@ -1,21 +1,27 @@
 locals {
   topics = {
-    calls        = "valet-calls"
-    browser      = "valet-browser"
-    replies      = "valet-replies"
-    dead_letters = "valet-dead-letters"
+    calls            = "valet-calls"
+    overflow         = "valet-overflow"
+    browser          = "valet-browser"
+    browser_overflow = "valet-browser-overflow"
+    replies          = "valet-replies"
+    dead_letters     = "valet-dead-letters"
   }
 
   # The ack deadline and Cloud Run's time-out. One delivery may wait out another's
   # lease and then use its own, and must end within this.
   delivery_seconds = 300
-  # How long a call or a billing event waits for its reader. A call can wait in three
+  # How long a call or a billing event waits for its reader. A call can wait in four
   # subscriptions in turn, and its record must outlive that, or it could be billed twice.
   retention_seconds = 7 * 24 * 3600
 
   billing_filter = "attributes.type = \"billing\""
   answer_filter  = "NOT ${local.billing_filter}"
-  default_filter = join(" AND ", concat([local.answer_filter], [for group in keys(var.agent_groups) : "NOT attributes.reply_to=\"${group}\""]))
+  default_filter = join(" AND ", concat([local.answer_filter], [for label in local.private_labels : "NOT attributes.reply_to=\"${label}\""]))
+
+  # The reply_to labels whose results have readers of their own.
+  private_labels = concat(keys(var.agent_groups), var.gateway.enabled ? [local.gateway_label] : [])
+  gateway_label  = "valet-gateway"
 
   # Results hold pages, so they are kept only as long as an agent might want them.
   answer_seconds = var.result_retention_minutes * 60

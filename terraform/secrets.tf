@@ -3,12 +3,15 @@
 
 locals {
   # The browser runs strangers' code, so it has no provider's key.
+  provider_services = ["valet-worker", "valet-overflow"]
+  signing_services  = concat(local.provider_services, ["valet-browser", "valet-browser-overflow", "valet-botpage"])
+
   secrets = {
-    brave-key     = { setting = "VALET_BRAVE_KEY", services = ["valet-worker"] }
-    finnhub-key   = { setting = "VALET_FINNHUB_KEY", services = ["valet-worker"] }
-    searxng-url   = { setting = "VALET_SEARXNG_URL", services = ["valet-worker"] }
-    nominatim-url = { setting = "VALET_NOMINATIM_URL", services = ["valet-worker"] }
-    signing-keys  = { setting = "VALET_SIGNING_KEYS", services = ["valet-worker", "valet-browser", "valet-botpage"] }
+    brave-key     = { setting = "VALET_BRAVE_KEY", services = local.provider_services }
+    finnhub-key   = { setting = "VALET_FINNHUB_KEY", services = local.provider_services }
+    searxng-url   = { setting = "VALET_SEARXNG_URL", services = local.provider_services }
+    nominatim-url = { setting = "VALET_NOMINATIM_URL", services = local.provider_services }
+    signing-keys  = { setting = "VALET_SIGNING_KEYS", services = local.signing_services }
   }
 }
 

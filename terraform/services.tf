@@ -2,38 +2,21 @@ locals {
   store_roles = ["roles/datastore.user"]
   call_roles  = concat(local.store_roles, var.trace_sample_rate > 0 ? ["roles/telemetry.tracesWriter", "roles/serviceusage.serviceUsageConsumer"] : [])
 
-  # A service with a topic is pushed that topic's messages, by a subscription of
-  # the service's name. The one without is public.
+  # Chromium's pages are limited by the worker, which queues calls or refuses them with an
+  # answer. Were Cloud Run to limit them, a burst would meet 429s and slow the whole subscription.
+  browser_size = merge(var.browser, { concurrency = var.browser.requests })
+  # Chromium needs the rest of the memory.
+  browser_go_share = 0.25
+
+  # An overflow lane is meant to be full, and each delivery that finds it so uses up an attempt.
+  overflow_attempts = 100
+
+  # A service with a topic is pushed that topic's messages, by a subscription of the
+  # service's name. The others are public. A release deploys them in order of their
+  # rank, so that none is sent a form of message that it does not know.
   services = {
-    valet-worker = {
-      target       = "work"
-      size         = var.worker
-      env          = local.worker_env
-      roles        = local.call_roles
-      topic        = "calls"
-      dead_letters = true
-      publishes    = ["replies", "browser"]
-    }
-    valet-browser = {
-      target       = "work"
-      size         = var.browser
-      env          = local.browser_env
-      roles        = local.call_roles
-      topic        = "browser"
-      dead_letters = true
-      publishes    = ["replies"]
-      # Chromium needs the rest of the memory.
-      go_memory_share = 0.25
-    }
-    valet-deadletter = {
-      target    = "deadletter"
-      size      = var.small_services
-      env       = local.answering_env
-      roles     = local.call_roles
-      topic     = "dead_letters"
-      publishes = ["replies"]
-    }
     valet-ledger = {
+      rank   = 1
       target = "ledger"
       size   = var.small_services
       env    = local.cloud_env
@@ -41,27 +24,94 @@ locals {
       topic  = "replies"
       filter = local.billing_filter
     }
+    valet-deadletter = {
+      rank      = 2
+      target    = "deadletter"
+      size      = var.small_services
+      env       = local.answering_env
+      roles     = local.call_roles
+      topic     = "dead_letters"
+      publishes = ["replies"]
+    }
+    valet-browser-overflow = {
+      rank            = 3
+      target          = "work"
+      image           = "browser"
+      size            = merge(local.browser_size, { min_instances = 0, max_instances = var.overflow.browser_instances })
+      go_memory_share = local.browser_go_share
+      env             = local.browser_env
+      roles           = local.call_roles
+      topic           = "browser_overflow"
+      attempts        = local.overflow_attempts
+      publishes       = ["replies"]
+    }
+    valet-browser = {
+      rank            = 4
+      target          = "work"
+      image           = "browser"
+      size            = local.browser_size
+      go_memory_share = local.browser_go_share
+      env             = merge(local.browser_env, local.browser_lane_env)
+      roles           = local.call_roles
+      topic           = "browser"
+      attempts        = var.delivery_attempts
+      publishes       = ["replies", "browser_overflow"]
+    }
+    valet-overflow = {
+      rank      = 5
+      target    = "work"
+      size      = merge(var.worker, { min_instances = 0, max_instances = var.overflow.worker_instances })
+      env       = local.worker_env
+      roles     = local.call_roles
+      topic     = "overflow"
+      attempts  = local.overflow_attempts
+      publishes = ["replies", "browser"]
+    }
+    valet-worker = {
+      rank      = 6
+      target    = "work"
+      size      = var.worker
+      env       = merge(local.worker_env, local.worker_lane_env)
+      roles     = local.call_roles
+      topic     = "calls"
+      attempts  = var.delivery_attempts
+      publishes = ["replies", "browser", "overflow"]
+    }
     valet-botpage = {
+      rank   = 7
       target = "botpage"
       # Anyone can send it requests, so its cost is capped. Each may be a form of 4 MiB.
-      size   = merge(var.small_services, { concurrency = 20, max_instances = 2 })
-      env    = local.promise_env
-      roles  = []
-      public = true
+      size            = merge(var.small_services, { concurrency = 20, max_instances = min(2, var.small_services.max_instances) })
+      timeout_seconds = 30
+      env             = local.promise_env
+      roles           = []
+    }
+    valet-gateway = {
+      rank   = 8
+      target = "gateway"
+      size   = var.gateway
+      # It pulls replies from a subscription, which goes on between requests.
+      always_on = true
+      env       = local.gateway_env
+      roles     = ["roles/datastore.viewer"]
+      publishes = ["calls"]
     }
   }
+
+  deployed = { for name, service in local.services : name => service if name != "valet-gateway" || var.gateway.enabled }
 }
 
 module "service" {
   source   = "./modules/service"
-  for_each = local.services
+  for_each = local.deployed
 
   name            = each.key
   project         = var.project
   region          = local.region
   size            = each.value.size
   go_memory_share = try(each.value.go_memory_share, null)
-  timeout_seconds = can(each.value.public) ? 30 : local.delivery_seconds
+  timeout_seconds = try(each.value.timeout_seconds, local.delivery_seconds)
+  always_on       = try(each.value.always_on, false)
   env             = merge(each.value.env, { FUNCTION_TARGET = each.value.target })
   project_roles   = each.value.roles
   publishes       = { for topic in try(each.value.publishes, []) : topic => google_pubsub_topic.this[topic].id }
@@ -73,19 +123,19 @@ module "service" {
     if contains(local.secrets[name].services, each.key)
   }
 
-  push = can(each.value.public) ? null : {
+  push = !can(each.value.topic) ? null : {
     topic             = google_pubsub_topic.this[each.value.topic].id
     filter            = try(each.value.filter, null)
     retention_seconds = local.retention_seconds
     pubsub_agent      = local.pubsub_agent
   }
 
-  dead_letters = try(each.value.dead_letters, false) ? {
+  dead_letters = can(each.value.attempts) ? {
     topic    = google_pubsub_topic.this["dead_letters"].id
-    attempts = var.delivery_attempts
+    attempts = each.value.attempts
   } : null
 
-  depends_on = [google_project_service.api, google_firestore_database.this]
+  depends_on = [google_project_service.api, google_firestore_index.this]
 }
 
 resource "google_pubsub_topic_iam_member" "dead_letters" {

@@ -28,6 +28,7 @@ locals {
     VALET_WEBFETCH_CONTACT_URL   = var.identity.webfetch_contact_url
     VALET_WEBFETCH_CONTACT_EMAIL = var.identity.webfetch_contact_email
     VALET_SITE_RATE              = var.site_rate
+    VALET_FLEET_SITE_RATE        = var.fleet_site_rate
     VALET_OBEY_AI_INPUT          = var.obey_ai_input
     VALET_SIGNATURE_AGENT        = var.signing.agent
     VALET_SIGNATURE_FORM         = var.signing.form
@@ -57,8 +58,19 @@ locals {
   })
 
   browser_env = merge(local.fetching_env, {
-    # As many pages as requests, so that calls wait in Pub/Sub and not in an instance.
     VALET_BROWSER_PAGES      = var.browser.concurrency
     VALET_BROWSER_NO_SANDBOX = !var.browser_sandbox
   })
+
+  # The first lanes pass an account's calls beyond its share to the overflow lanes, which run all that they get.
+  worker_lane_env = {
+    VALET_OVERFLOW_TOPIC = local.topics.overflow
+    VALET_CONCURRENCY    = var.worker.concurrency
+  }
+  browser_lane_env = {
+    VALET_OVERFLOW_TOPIC = local.topics.browser_overflow
+    VALET_CONCURRENCY    = var.browser.requests
+  }
+
+  gateway_env = merge(local.cloud_env, local.billing_env, { VALET_GATEWAY_KEY_REQUESTS = var.gateway.key_requests })
 }

@@ -92,7 +92,7 @@ variable "bigquery_billing" {
 }
 
 variable "operators" {
-  description = "IAM members who may use the valet command with --project. They can read every reply and every record."
+  description = "IAM members who may use the valet command with --project. They can read every reply, and change accounts, sites and keys."
   type        = set(string)
   default     = []
   nullable    = false
@@ -160,6 +160,30 @@ variable "alert_error_rate" {
   validation {
     condition     = var.alert_error_rate > 0 && var.alert_error_rate < 1
     error_message = "alert_error_rate must be a share between 0 and 1, such as 0.02 for 2%."
+  }
+}
+
+variable "alert_failure_jump" {
+  description = "By how much one failure code's share of a tool's calls may rise over that of the hours before, without an alert."
+  type        = number
+  default     = 0.25
+  nullable    = false
+
+  validation {
+    condition     = var.alert_failure_jump > 0 && var.alert_failure_jump < 1
+    error_message = "alert_failure_jump must be a share between 0 and 1, such as 0.25 for a rise from 5% to 30%."
+  }
+}
+
+variable "alert_spending" {
+  description = "An alert is raised when an hour bills more than factor times the average hour before it, and more than min_micros."
+  type        = object({ factor = optional(number, 3), min_micros = optional(number, 10000000) })
+  default     = {}
+  nullable    = false
+
+  validation {
+    condition     = var.alert_spending.factor > 1 && var.alert_spending.min_micros >= 0
+    error_message = "alert_spending.factor must be more than 1, and min_micros must not be negative."
   }
 }
 

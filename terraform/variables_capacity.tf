@@ -1,4 +1,5 @@
 # How much each service may use. modules/service checks a size against Cloud Run's limits.
+# With the defaults, all services at their fullest fit a new project's 20 vCPU and 40 GiB.
 
 variable "worker" {
   description = "The size of the service that runs every tool but render and screenshot."
@@ -7,28 +8,44 @@ variable "worker" {
     memory_mib    = optional(number, 1024)
     concurrency   = optional(number, 200)
     min_instances = optional(number, 0)
-    max_instances = optional(number, 20)
+    max_instances = optional(number, 6)
   })
   default  = {}
   nullable = false
 }
 
 variable "browser" {
-  description = "The size of the service that runs render and screenshot. Its concurrency is the pages open at once."
+  description = "The size of the service that runs render and screenshot. Its concurrency is the pages open at once, and requests also counts the calls that wait for one."
   type = object({
     cpu           = optional(number, 2)
     memory_mib    = optional(number, 4096)
     concurrency   = optional(number, 4)
+    requests      = optional(number, 200)
     min_instances = optional(number, 0)
-    max_instances = optional(number, 10)
+    max_instances = optional(number, 2)
   })
   default  = {}
   nullable = false
 
   validation {
-    condition     = var.browser.concurrency <= 64
-    error_message = "browser.concurrency must be at most 64, the most pages that one worker opens."
+    condition     = contains(range(1, 65), var.browser.concurrency)
+    error_message = "browser.concurrency must be a whole number from 1 to 64, the most pages that one worker opens."
   }
+
+  validation {
+    condition     = var.browser.requests >= var.browser.concurrency
+    error_message = "browser.requests must be at least browser.concurrency, or some pages could never be used."
+  }
+}
+
+variable "overflow" {
+  description = "The most instances of the two services that run an account's calls beyond its share. Each is sized as worker or browser is."
+  type = object({
+    worker_instances  = optional(number, 2)
+    browser_instances = optional(number, 1)
+  })
+  default  = {}
+  nullable = false
 }
 
 variable "small_services" {
@@ -37,7 +54,7 @@ variable "small_services" {
     cpu           = optional(number, 1)
     memory_mib    = optional(number, 512)
     concurrency   = optional(number, 80)
-    max_instances = optional(number, 10)
+    max_instances = optional(number, 1)
   })
   default  = {}
   nullable = false

@@ -1,9 +1,5 @@
 # The program's settings. It checks them again, and a service with a bad one does not start.
 
-locals {
-  email_pattern = "^[^@\\s<>]+@[^@\\s<>]+$"
-}
-
 variable "identity" {
   description = "The names and contacts that site owners see. Anyone but Valet's makers must set their own."
   type = object({
@@ -23,8 +19,8 @@ variable "identity" {
   }
 
   validation {
-    condition     = alltrue([for url in compact([var.identity.contact_url, var.identity.webfetch_contact_url]) : can(regex("^https?://[!-'*-~]+$", url))])
-    error_message = "A contact URL must start with https:// or http://, and be ASCII with no spaces or brackets."
+    condition     = alltrue([for url in compact([var.identity.contact_url, var.identity.webfetch_contact_url]) : can(regex(local.contact_url_pattern, url))])
+    error_message = "A contact URL must start with https:// or http://, and be ASCII with no password, spaces or brackets."
   }
 
   validation {
@@ -40,7 +36,7 @@ variable "signing" {
   nullable    = false
 
   validation {
-    condition     = var.signing.agent == null || can(regex("^https://[^/@?#\\s]+/?$", var.signing.agent))
+    condition     = var.signing.agent == null || can(regex(local.origin_pattern, var.signing.agent))
     error_message = "signing.agent must be an https origin such as https://example.com, with no path."
   }
 
@@ -79,6 +75,18 @@ variable "site_rate" {
   }
 }
 
+variable "fleet_site_rate" {
+  description = "Page requests a second to one site from all instances together."
+  type        = number
+  default     = 10
+  nullable    = false
+
+  validation {
+    condition     = var.fleet_site_rate == 0 || (var.fleet_site_rate >= 0.01 && var.fleet_site_rate <= 1000000)
+    error_message = "fleet_site_rate must be from 0.01 to 1000000, or 0 for no limit across the fleet."
+  }
+}
+
 variable "blocked_domains" {
   description = "Domains that are never contacted, nor their subdomains."
   type        = set(string)
@@ -86,8 +94,8 @@ variable "blocked_domains" {
   nullable    = false
 
   validation {
-    condition     = alltrue([for domain in var.blocked_domains : can(regex("^[^,;\\s]+$", trimspace(domain)))])
-    error_message = "Each of blocked_domains must be one domain, such as example.com."
+    condition     = alltrue([for domain in var.blocked_domains : can(regex(local.domain_pattern, trimspace(domain)))])
+    error_message = "Each of blocked_domains must be one domain, such as example.com, with no path or query."
   }
 }
 
@@ -156,7 +164,7 @@ variable "provider_urls" {
   nullable = false
 
   validation {
-    condition     = alltrue([for url in compact(values(var.provider_urls)) : can(regex("^https?://[^/@?#\\s]+(/[^?#\\s]*)?$", url))])
+    condition     = alltrue([for url in compact(values(var.provider_urls)) : can(regex(local.provider_url_pattern, url))])
     error_message = "Each of provider_urls must be an http or https URL with no ?, # or password. A URL with a password goes in the secret searxng-url or nominatim-url."
   }
 }

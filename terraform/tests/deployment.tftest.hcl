@@ -30,13 +30,15 @@ run "a_call_is_delivered_for_long_enough_and_then_answered" {
   assert {
     condition = {
       for name in local.pushed : name => [for policy in module.service[name].subscription.dead_letter_policy : policy.max_delivery_attempts]
-    } == { valet-worker = [10], valet-browser = [10], valet-deadletter = [], valet-ledger = [] }
-    error_message = "Calls must become dead letters after 10 deliveries. Dead letters and billing events have nowhere else to go."
+      } == {
+      valet-worker = [10], valet-browser = [10], valet-overflow = [100], valet-browser-overflow = [100], valet-deadletter = [], valet-ledger = []
+    }
+    error_message = "Calls must become dead letters after 10 deliveries, or 100 in an overflow lane. Dead letters and billing events have nowhere else to go."
   }
 
   assert {
     condition = alltrue([
-      for name in ["valet-worker", "valet-browser"] :
+      for name in ["valet-worker", "valet-browser", "valet-overflow", "valet-browser-overflow"] :
       module.service[name].subscription.dead_letter_policy[0].dead_letter_topic == module.service["valet-deadletter"].subscription.topic
     ]) && google_pubsub_topic_iam_member.dead_letters.member == "serviceAccount:service-123456789@gcp-sa-pubsub.iam.gserviceaccount.com"
     error_message = "Pub/Sub must be able to publish dead letters where the dead-letter function reads."
@@ -48,10 +50,10 @@ run "a_call_is_delivered_for_long_enough_and_then_answered" {
       module.service[name].subscription.message_retention_duration == "${local.retention_seconds}s" &&
       module.service[name].subscription.expiration_policy[0].ttl == "" &&
       length(module.service[name].subscription.retry_policy) == 1 &&
-      module.service[name].subscription.push_config[0].push_endpoint == module.service[name].service.uri &&
-      length(module.service[name].subscription.push_config[0].oidc_token) == 1
+      module.service[name].subscription.push_config[0].push_endpoint == "${module.service[name].service.uri}/assets/pubsub-push" &&
+      module.service[name].subscription.push_config[0].oidc_token[0].audience == module.service[name].service.uri
     ])
-    error_message = "A push subscription must never expire, back off, and call its own service with an OIDC token."
+    error_message = "A push subscription must never expire, back off, and call its own service with an OIDC token, on a path that the placeholder image refuses."
   }
 }
 
@@ -93,11 +95,13 @@ run "each_service_has_only_the_rights_it_uses" {
     condition = {
       for it in module.service : it.rights.account => join(" ", concat(sort(it.rights.project_roles), sort(it.rights.topics), sort(it.rights.secrets)))
       } == {
-      valet-worker     = "roles/datastore.user browser replies valet-brave-key valet-finnhub-key valet-signing-keys"
-      valet-browser    = "roles/datastore.user replies valet-signing-keys"
-      valet-deadletter = "roles/datastore.user replies"
-      valet-ledger     = "roles/datastore.user"
-      valet-botpage    = "valet-signing-keys"
+      valet-worker           = "roles/datastore.user browser overflow replies valet-brave-key valet-finnhub-key valet-signing-keys"
+      valet-overflow         = "roles/datastore.user browser replies valet-brave-key valet-finnhub-key valet-signing-keys"
+      valet-browser          = "roles/datastore.user browser_overflow replies valet-signing-keys"
+      valet-browser-overflow = "roles/datastore.user replies valet-signing-keys"
+      valet-deadletter       = "roles/datastore.user replies"
+      valet-ledger           = "roles/datastore.user"
+      valet-botpage          = "valet-signing-keys"
     }
     error_message = "A service's rights have changed."
   }
@@ -138,18 +142,21 @@ run "settings_reach_the_services_that_obey_or_state_them" {
   assert {
     condition = alltrue([
       for setting, want in {
-        "VALET_FAMILY=Acme"                         = "botpage browser worker"
-        "VALET_SITE_RATE=0.5"                       = "botpage browser worker"
-        "VALET_PRICES=*=1000000,render=5000"        = "browser deadletter worker"
-        "VALET_BLOCKED_DOMAINS=a.example,b.example" = "browser worker"
-        "VALET_BROWSER_TOPIC=valet-browser"         = "worker"
-        "VALET_BROWSER_PAGES=6"                     = "browser"
-        "VALET_BROWSER_NO_SANDBOX=false"            = "browser"
-        "VALET_CLOUD_TRACE=true"                    = "browser deadletter worker"
-        "FUNCTION_TARGET=work"                      = "browser worker"
-        "GOMEMLIMIT=819MiB"                         = "worker"
-        "GOMEMLIMIT=2048MiB"                        = "browser"
-        "VALET_SEARXNG_URL=https://search.example"  = ""
+        "VALET_FAMILY=Acme"                           = "botpage browser browser-overflow overflow worker"
+        "VALET_SITE_RATE=0.5"                         = "botpage browser browser-overflow overflow worker"
+        "VALET_PRICES=*=1000000,render=5000"          = "browser browser-overflow deadletter overflow worker"
+        "VALET_BLOCKED_DOMAINS=a.example,b.example"   = "browser browser-overflow overflow worker"
+        "VALET_BROWSER_TOPIC=valet-browser"           = "overflow worker"
+        "VALET_BROWSER_PAGES=6"                       = "browser browser-overflow"
+        "VALET_BROWSER_NO_SANDBOX=false"              = "browser browser-overflow"
+        "VALET_CLOUD_TRACE=true"                      = "browser browser-overflow deadletter overflow worker"
+        "FUNCTION_TARGET=work"                        = "browser browser-overflow overflow worker"
+        "GOMEMLIMIT=819MiB"                           = "overflow worker"
+        "GOMEMLIMIT=2048MiB"                          = "browser browser-overflow"
+        "VALET_FLEET_SITE_RATE=10"                    = "botpage browser browser-overflow overflow worker"
+        "VALET_OVERFLOW_TOPIC=valet-overflow"         = "worker"
+        "VALET_OVERFLOW_TOPIC=valet-browser-overflow" = "browser"
+        "VALET_SEARXNG_URL=https://search.example"    = ""
         } : want == join(" ", [
           for name, it in module.service : trimprefix(name, "valet-")
           if contains([for env in it.service.template[0].containers[0].env : "${env.name}=${env.value}" if length(env.value_source) == 0], setting)
@@ -171,14 +178,17 @@ run "firestore_expires_and_indexes_only_what_it_should" {
   command = plan
 
   assert {
-    condition     = [for key, field in google_firestore_field.this : key if length(field.ttl_config) > 0] == ["calls.expires", "robots.expires", "tickets.expires"]
-    error_message = "Everything but the ledger must expire."
+    condition     = [for key, field in google_firestore_field.this : key if length(field.ttl_config) > 0] == ["budgets.expires", "calls.expires", "robots.expires", "tickets.expires"]
+    error_message = "Everything but the ledger and the operator's settings must expire."
   }
 
   assert {
     condition = flatten([
       for key, field in google_firestore_field.this : [for index in field.index_config[0].indexes : "${key} ${coalesce(index.order, index.array_config)}"]
-    ]) == ["calls.marks CONTAINS", "calls.position ASCENDING", "ledger.account_position ASCENDING", "ledger.position ASCENDING"]
+      ]) == [
+      "calls.account ASCENDING", "calls.account_shard ASCENDING", "calls.marks CONTAINS", "calls.position ASCENDING",
+      "ledger.account_position ASCENDING", "ledger.position ASCENDING",
+    ]
     error_message = "Only the fields that are queried may have an index, and no TTL field."
   }
 }
@@ -243,17 +253,22 @@ run "alerts_watch_our_own_subscriptions_and_reach_someone" {
   }
 
   assert {
-    condition = { for name, policy in google_monitoring_alert_policy.this : name => length(policy.notification_channels) } == {
-      "Backlog age" = 2, "Dead letters" = 2, "Error rate" = 2
+    condition = { for name, policy in merge(google_monitoring_alert_policy.this, google_monitoring_alert_policy.jump) : name => length(policy.notification_channels) } == {
+      "Backlog age" = 2, "Dead letters" = 2, "Error rate" = 2, "Overflow age" = 2, "Failure jump" = 2, "Spending jump" = 2
     }
     error_message = "Each alert must go to every channel."
   }
 
   assert {
-    condition = alltrue([
-      for policy in google_monitoring_alert_policy.this :
-      strcontains(policy.conditions[0].condition_threshold[0].filter, "one_of(\"valet-browser\", \"valet-deadletter\", \"valet-ledger\", \"valet-worker\")")
-    ])
-    error_message = "An alert must watch each push subscription, and none that nobody reads."
+    condition = {
+      for name, policy in google_monitoring_alert_policy.this :
+      name => join(" ", flatten(regexall("\"valet-([a-z-]+)\"", policy.conditions[0].condition_threshold[0].filter)))
+      } == {
+      "Backlog age"  = "browser deadletter ledger worker"
+      "Error rate"   = "browser deadletter ledger worker"
+      "Overflow age" = "browser-overflow overflow"
+      "Dead letters" = "browser browser-overflow deadletter ledger overflow worker"
+    }
+    error_message = "The alerts must watch each push subscription, and none that nobody reads."
   }
 }

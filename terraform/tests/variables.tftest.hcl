@@ -93,7 +93,8 @@ run "values_that_the_program_would_refuse_are_refused_first" {
     identity             = { family = "Acme2" }
     signing              = { agent = "https://example.com/bot" }
     site_rate            = -1
-    blocked_domains      = ["a.example, b.example"]
+    blocked_domains      = ["https://example.com/private"]
+    fleet_site_rate      = -1
     call_timeout_seconds = 61
     prices               = { scrape = 0.001 }
     currency             = "$"
@@ -102,7 +103,7 @@ run "values_that_the_program_would_refuse_are_refused_first" {
     trace_sample_rate    = 10
   }
   expect_failures = [
-    var.identity, var.signing, var.site_rate, var.blocked_domains, var.call_timeout_seconds,
+    var.identity, var.signing, var.site_rate, var.fleet_site_rate, var.blocked_domains, var.call_timeout_seconds,
     var.prices, var.currency, var.provider_rates, var.browser, var.trace_sample_rate,
   ]
 }

@@ -3,6 +3,9 @@
 locals {
   # Cloud Run needs an image before the first build has made one.
   placeholder_image = "us-docker.pkg.dev/cloudrun/container/hello"
+  # That image answers 200, and so would acknowledge a call, on every path but those of
+  # its missing files under /assets/. Valet takes a push on any path.
+  push_path = "/assets/pubsub-push"
 
   env = merge(
     { for name, value in var.env : name => value if value != null && value != "" && !contains(keys(var.secrets), name) },
@@ -48,7 +51,7 @@ resource "google_cloud_run_v2_service" "this" {
   ingress              = var.push == null ? "INGRESS_TRAFFIC_ALL" : "INGRESS_TRAFFIC_INTERNAL_ONLY"
   invoker_iam_disabled = var.push == null
 
-  # Of the service, not of a revision, so that the bound on a site's load holds during a release.
+  # Of the service, not of a revision, so that a release does not double the instances.
   scaling {
     min_instance_count = var.size.min_instances
     max_instance_count = var.size.max_instances
@@ -70,7 +73,7 @@ resource "google_cloud_run_v2_service" "this" {
 
       resources {
         limits            = { cpu = tostring(var.size.cpu), memory = "${var.size.memory_mib}Mi" }
-        cpu_idle          = true
+        cpu_idle          = !var.always_on
         startup_cpu_boost = true
       }
 

@@ -8,6 +8,11 @@ output "subscription" {
   value       = one(google_pubsub_subscription.push)
 }
 
+output "member" {
+  description = "Its account, as an IAM member."
+  value       = google_service_account.runtime.member
+}
+
 output "grants" {
   description = "The roles granted on the service, with who has each."
   value = {

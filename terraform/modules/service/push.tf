@@ -34,10 +34,11 @@ resource "google_pubsub_subscription" "push" {
   message_retention_duration = "${var.push.retention_seconds}s"
 
   push_config {
-    push_endpoint = google_cloud_run_v2_service.this.uri
+    push_endpoint = "${google_cloud_run_v2_service.this.uri}${local.push_path}"
 
     oidc_token {
       service_account_email = google_service_account.invoker[0].email
+      audience              = google_cloud_run_v2_service.this.uri
     }
   }
 

@@ -54,6 +54,11 @@ variable "timeout_seconds" {
   type        = number
 }
 
+variable "always_on" {
+  description = "Whether an instance has CPU, and is paid for, between requests too."
+  type        = bool
+}
+
 variable "env" {
   description = "Settings. One that is null, empty or also a secret is left out."
   type        = map(string)

@@ -1,0 +1,71 @@
+mock_provider "google" {
+  mock_data "google_project" {
+    defaults = { number = "123456789" }
+  }
+  mock_resource "google_service_account" {
+    defaults = {
+      name   = "projects/acme-valet/serviceAccounts/mocked@acme-valet.iam.gserviceaccount.com"
+      email  = "mocked@acme-valet.iam.gserviceaccount.com"
+      member = "serviceAccount:mocked@acme-valet.iam.gserviceaccount.com"
+    }
+  }
+}
+
+variables {
+  project = "acme-valet"
+}
+
+run "there_is_no_gateway_unless_asked_for" {
+  command = plan
+
+  assert {
+    condition     = !contains(keys(module.service), "valet-gateway") && output.gateway_url == null && !strcontains(output.rollback_script, "gateway")
+    error_message = "By default there must be no gateway."
+  }
+}
+
+run "the_gateway_is_public_and_can_only_call_and_read" {
+  command = plan
+
+  variables {
+    gateway = { enabled = true }
+  }
+
+  assert {
+    condition     = module.service["valet-gateway"].service.invoker_iam_disabled && module.service["valet-gateway"].subscription == null
+    error_message = "Customers must be able to reach the gateway with a key alone."
+  }
+
+  assert {
+    condition = (
+      module.service["valet-gateway"].rights.project_roles == toset(["roles/datastore.viewer"]) &&
+      module.service["valet-gateway"].rights.topics == toset(["calls"]) &&
+      length(module.service["valet-gateway"].rights.secrets) == 0
+    )
+    error_message = "The gateway must not be able to write to Firestore, publish a reply or read a secret."
+  }
+
+  assert {
+    condition     = length(google_project_iam_member.gateway_subscribes) == 1 && length(google_pubsub_topic_iam_member.gateway_attaches) == 1
+    error_message = "The gateway must be able to subscribe to its replies."
+  }
+
+  assert {
+    condition     = [for name, it in module.service : name if !it.service.template[0].containers[0].resources[0].cpu_idle] == ["valet-gateway"]
+    error_message = "The gateway, and no other service, needs CPU between requests."
+  }
+
+  assert {
+    condition     = output.subscriptions["valet-results"] == "NOT attributes.type = \"billing\" AND NOT attributes.reply_to=\"valet-gateway\""
+    error_message = "Agents must not get the results of the gateway's customers."
+  }
+}
+
+run "no_agent_group_can_read_the_gateways_results" {
+  command = plan
+  variables {
+    gateway      = { enabled = true }
+    agent_groups = { valet-gateway = ["user:ada@example.com"] }
+  }
+  expect_failures = [var.gateway]
+}
