@@ -10,7 +10,7 @@ import (
 type PackageLookupArgs struct {
 	Ecosystem string `json:"ecosystem" jsonschema:"The registry to ask: npm, pypi, go or crates." enum:"npm,pypi,go,crates"`
 	Name      string `json:"name" jsonschema:"The package, such as @types/node, requests, golang.org/x/net or serde."`
-	Version   string `json:"version,omitzero" jsonschema:"One exact version, or an npm tag such as next. The default is the latest."`
+	Version   string `json:"version,omitzero" jsonschema:"One exact version, an npm tag such as next, or for npm and Go a series such as 18 or 18.x. The default is the latest."`
 }
 
 // Tool returns "package_lookup".

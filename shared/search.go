@@ -1,5 +1,7 @@
 package shared
 
+import "strings"
+
 // SearchArgs are the arguments of search.
 type SearchArgs struct {
 	Query      string `json:"query" jsonschema:"What to search for: up to 400 characters and 50 words."`
@@ -20,6 +22,7 @@ type SearchResults struct {
 	Query          string      `json:"query" jsonschema:"The query, without stray white space."`
 	CorrectedQuery string      `json:"corrected_query,omitzero" jsonschema:"What the provider searched for instead, if it corrected the spelling."`
 	Results        []SearchHit `json:"results" jsonschema:"The pages found, best first. Empty if nothing matches."`
+	FailedEngines  []string    `json:"failed_engines,omitzero" jsonschema:"Search engines behind the provider that did not answer, so results may be missing."`
 	Provenance
 }
 
@@ -36,6 +39,9 @@ func (s SearchResults) String() string {
 	var out lines
 	if s.CorrectedQuery != "" {
 		out.add("Searched for: %s\n", s.CorrectedQuery)
+	}
+	if len(s.FailedEngines) > 0 {
+		out.add("Engines that did not answer: %s\n", strings.Join(s.FailedEngines, "; "))
 	}
 	if len(s.Results) == 0 {
 		out.add("No results.\n")
