@@ -14,7 +14,9 @@ import (
 // topic, several at a time, until ctx ends. If handle returns an error, the event
 // comes again. An event can also come again after handle has taken it, so handle
 // must store it under its ID: no memory in one process can stand in for that.
-func ConsumeBilling(ctx context.Context, subscriber *pubsub.Subscriber, handle func(context.Context, shared.BillingEvent) error) error {
+func ConsumeBilling(
+	ctx context.Context, subscriber *pubsub.Subscriber, handle func(context.Context, shared.BillingEvent) error,
+) error {
 	return subscriber.Receive(ctx, func(ctx context.Context, m *pubsub.Message) {
 		var event shared.BillingEvent
 		switch {

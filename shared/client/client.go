@@ -16,6 +16,13 @@ import (
 	"github.com/askvalet/valet/shared"
 )
 
+const (
+	// deadlineGrace is how long past a call's deadline its last result, such as deadline_passed, is awaited.
+	deadlineGrace = 2 * time.Second
+	// publishGrace is how long Close waits for calls that Pub/Sub has not yet taken.
+	publishGrace = time.Second
+)
+
 // Config says where a deployment is and who is calling.
 type Config struct {
 	Project string
@@ -28,6 +35,10 @@ type Config struct {
 	Subscription string
 	// ReplyTo is the label that Subscription's filter asks for, if it has one.
 	ReplyTo string
+	// Unclaimed, if set, takes the results on Subscription that no call is waiting for, such as those of
+	// an agent that was restarted. It gets several at a time, and may get one twice. A result stays on
+	// the subscription if Unclaimed is nil or returns an error, and repeating the call under its ID takes it.
+	Unclaimed func(context.Context, *shared.Result) error
 }
 
 // Client submits calls, any number at once, and waits for their replies on one
@@ -46,7 +57,8 @@ func New(ctx context.Context, cfg Config) (*Client, error) {
 	if err != nil {
 		return nil, fmt.Errorf("connecting to Pub/Sub: %w", err)
 	}
-	c := &Client{cfg: cfg, pubsub: ps, calls: ps.Publisher(cmp.Or(cfg.CallsTopic, "valet-calls")), inbox: NewInbox()}
+	c := &Client{cfg: cfg, pubsub: ps, inbox: NewInbox()}
+	c.calls = ps.Publisher(cmp.Or(cfg.CallsTopic, "valet-calls"))
 	c.calls.PublishSettings.DelayThreshold = time.Millisecond
 	if c.replies, err = subscribe(ctx, ps, cfg, c.inbox); err != nil {
 		return nil, errors.Join(err, ps.Close())
@@ -56,9 +68,22 @@ func New(ctx context.Context, cfg Config) (*Client, error) {
 
 // Close ends every wait and frees the client's subscription.
 func (c *Client) Close() error {
-	c.calls.Stop()
+	// Stop waits for as long as the publisher retries, which is a minute when Pub/Sub cannot be reached.
+	stopped := make(chan struct{})
+	go func() {
+		defer close(stopped)
+		c.calls.Stop()
+	}()
+	select {
+	case <-stopped:
+	case <-time.After(publishGrace):
+	}
 	return errors.Join(c.replies.close(), c.pubsub.Close())
 }
+
+// Done is closed when the client can no longer receive replies: it was closed, or its subscription
+// failed for good. Every call then ends with the cause.
+func (c *Client) Done() <-chan struct{} { return c.replies.alive.Done() }
 
 // Run calls the tool that args belong to. If the call fails, the error is a
 // *shared.Error; with http_error there is output too.
@@ -84,11 +109,18 @@ func Run[O any](ctx context.Context, c *Client, args shared.Args[O]) (*O, error)
 }
 
 // Do submits a call and waits for its result. It fills an empty ID with a random
-// one, Account and ReplyTo from the Config, and Deadline from ctx. An error means
-// that no result came; the call may still run, and repeating it under its ID is safe.
+// one, Account and ReplyTo from the Config, and Deadline from ctx. The wait ends with
+// ctx, or two seconds after the call's Deadline. An error means that no result came;
+// the call may still run, and repeating it under its ID is safe.
 func (c *Client) Do(ctx context.Context, call shared.Call) (*shared.Result, error) {
-	call.ID, call.Account, call.ReplyTo = cmp.Or(call.ID, rand.Text()), cmp.Or(call.Account, c.cfg.Account), cmp.Or(call.ReplyTo, c.cfg.ReplyTo)
-	if deadline, ok := ctx.Deadline(); ok && call.Deadline.IsZero() {
+	call.ID = cmp.Or(call.ID, rand.Text())
+	call.Account = cmp.Or(call.Account, c.cfg.Account)
+	call.ReplyTo = cmp.Or(call.ReplyTo, c.cfg.ReplyTo)
+	if !call.Deadline.IsZero() {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, max(time.Until(call.Deadline), 0)+deadlineGrace)
+		defer cancel()
+	} else if deadline, ok := ctx.Deadline(); ok {
 		call.Deadline = deadline.UTC()
 	}
 	data, err := json.Marshal(call)
@@ -104,7 +136,9 @@ func (c *Client) Exchange(ctx context.Context, data []byte) ([]shared.Message, e
 	return submit(ctx, c, c.inbox.Expect("", ""), data, (*Pending).Replies)
 }
 
-func submit[T any](ctx context.Context, c *Client, pending *Pending, data []byte, wait func(*Pending, context.Context) (T, error)) (none T, _ error) {
+func submit[T any](
+	ctx context.Context, c *Client, pending *Pending, data []byte, wait func(*Pending, context.Context) (T, error),
+) (none T, _ error) {
 	defer pending.Forget()
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)

@@ -25,13 +25,28 @@ type Inbox struct {
 	mu           sync.Mutex
 	bySubmission map[string]*Pending
 	byKey        map[callKey][]*Pending
+	// held and taken are for a subscription that outlives the process: see handOver.
+	held  map[callKey]*heldResult
+	taken recentKeys
 }
 
 type callKey struct{ account, id string }
 
+func keyOf(msg *shared.Message) callKey {
+	return callKey{msg.Attributes[shared.AttrAccount], msg.Attributes[shared.AttrCallID]}
+}
+
+// usable is false for the result of a message that had no id or no account.
+func (k callKey) usable() bool { return k.account != "" && k.id != "" }
+
 // NewInbox returns an empty inbox.
 func NewInbox() *Inbox {
-	return &Inbox{prefix: rand.Text()[:16] + "-", bySubmission: map[string]*Pending{}, byKey: map[callKey][]*Pending{}}
+	return &Inbox{
+		prefix:       rand.Text()[:16] + "-",
+		bySubmission: map[string]*Pending{},
+		byKey:        map[callKey][]*Pending{},
+		held:         map[callKey]*heldResult{},
+	}
 }
 
 // Pending is the replies to one message.
@@ -55,12 +70,16 @@ type replies struct {
 // Expect makes ready for the replies to a message that is about to be published.
 // account and id may be empty if they are not known. The caller calls Forget.
 func (in *Inbox) Expect(account, id string) *Pending {
-	p := &Pending{Submission: in.prefix + rand.Text(), inbox: in, key: callKey{account, id}, changed: make(chan struct{}, 1)}
+	p := &Pending{Submission: in.prefix + rand.Text(), inbox: in, key: callKey{account, id}}
+	p.changed = make(chan struct{}, 1)
 	in.mu.Lock()
 	defer in.mu.Unlock()
 	in.bySubmission[p.Submission] = p
 	if id != "" {
 		in.byKey[p.key] = append(in.byKey[p.key], p)
+	}
+	if held := in.held[p.key]; held != nil {
+		p.replies.twin = held.msg
 	}
 	return p
 }
@@ -71,17 +90,24 @@ func (p *Pending) Forget() {
 	in.mu.Lock()
 	defer in.mu.Unlock()
 	delete(in.bySubmission, p.Submission)
-	if in.byKey[p.key] = slices.DeleteFunc(in.byKey[p.key], func(q *Pending) bool { return q == p }); len(in.byKey[p.key]) == 0 {
+	in.byKey[p.key] = slices.DeleteFunc(in.byKey[p.key], func(q *Pending) bool { return q == p })
+	if len(in.byKey[p.key]) == 0 {
 		delete(in.byKey, p.key)
 	}
 }
 
 // Deliver takes one message of the reply topic. It never blocks, and drops what nobody expects.
 func (in *Inbox) Deliver(msg shared.Message) {
-	kind := msg.Attributes[shared.AttrType]
 	in.mu.Lock()
 	defer in.mu.Unlock()
+	in.deliver(msg)
+}
+
+// deliver reports whether anybody expects the message. The caller holds in.mu.
+func (in *Inbox) deliver(msg shared.Message) (expected bool) {
+	kind := msg.Attributes[shared.AttrType]
 	if p := in.bySubmission[msg.Attributes[shared.AttrSubmission]]; p != nil {
+		expected = true
 		switch kind {
 		case shared.TypeResult:
 			p.keep(&p.replies.result, &msg)
@@ -92,10 +118,12 @@ func (in *Inbox) Deliver(msg shared.Message) {
 		}
 	}
 	if kind == shared.TypeResult {
-		for _, p := range in.byKey[callKey{msg.Attributes[shared.AttrAccount], msg.Attributes[shared.AttrCallID]}] {
+		for _, p := range in.byKey[keyOf(&msg)] {
 			p.keep(&p.replies.twin, &msg)
+			expected = true
 		}
 	}
+	return expected
 }
 
 func (p *Pending) keep(slot **shared.Message, msg *shared.Message) {
@@ -130,14 +158,14 @@ func (p *Pending) Result(ctx context.Context) (*shared.Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	answer, err := decodeResult(cmp.Or(r.result, r.notice))
+	answer, err := decodeResult(p.inbox.take(cmp.Or(r.result, r.notice)))
 	if err != nil || answer.Outcome() != shared.AlreadyCompleted {
 		return answer, err
 	}
 	ctx, cancel := context.WithTimeout(ctx, noticeGrace)
 	defer cancel()
 	r, _ = p.await(ctx, func(r replies) bool { return r.result != nil || r.twin != nil })
-	return decodeResult(cmp.Or(r.result, r.twin, r.notice))
+	return decodeResult(p.inbox.take(cmp.Or(r.result, r.twin, r.notice)))
 }
 
 // Replies waits until the message is fully answered, and returns each reply
@@ -145,12 +173,11 @@ func (p *Pending) Result(ctx context.Context) (*shared.Result, error) {
 // had no usable id and account.
 func (p *Pending) Replies(ctx context.Context) (messages []shared.Message, _ error) {
 	r, err := p.await(ctx, func(r replies) bool {
-		unusable := r.result != nil && (r.result.Attributes[shared.AttrCallID] == "" || r.result.Attributes[shared.AttrAccount] == "")
-		return unusable || r.notice != nil || r.result != nil && r.billing != nil
+		return r.notice != nil || r.result != nil && (r.billing != nil || !keyOf(r.result).usable())
 	})
 	for _, msg := range []*shared.Message{r.result, r.billing, r.notice} {
 		if msg != nil {
-			messages = append(messages, *msg)
+			messages = append(messages, *p.inbox.take(msg))
 		}
 	}
 	return messages, err

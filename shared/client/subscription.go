@@ -10,13 +10,19 @@ import (
 
 	"cloud.google.com/go/pubsub/v2"
 	"cloud.google.com/go/pubsub/v2/apiv1/pubsubpb"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/types/known/durationpb"
 
 	"github.com/askvalet/valet/shared"
 )
 
-// adminTimeout bounds making or deleting a subscription.
-const adminTimeout = 20 * time.Second
+const (
+	// createTimeout is Google's own limit on making a subscription, which can be slow.
+	createTimeout = 60 * time.Second
+	// deleteTimeout is short, since a subscription that is left behind expires by itself.
+	deleteTimeout = 10 * time.Second
+)
 
 var errClosed = errors.New("the client is closed")
 
@@ -39,11 +45,19 @@ func subscribe(ctx context.Context, ps *pubsub.Client, cfg Config, inbox *Inbox)
 		}
 	}
 	subscriber := ps.Subscriber(cmp.Or(s.own, cfg.Subscription))
+	// Results that are held for a caller must not keep later ones out. The limit on bytes still holds.
+	subscriber.ReceiveSettings.MaxOutstandingMessages = -1
 	s.alive, s.end = context.WithCancelCause(context.Background())
 	go func() {
 		defer close(s.done)
-		err := subscriber.Receive(s.alive, func(_ context.Context, m *pubsub.Message) {
-			inbox.Deliver(shared.Message{ID: m.ID, Data: m.Data, Attributes: m.Attributes})
+		err := subscriber.Receive(s.alive, func(ctx context.Context, m *pubsub.Message) {
+			msg := shared.Message{ID: m.ID, Data: m.Data, Attributes: m.Attributes}
+			if s.own != "" {
+				inbox.Deliver(msg) // no later run can read this subscription
+			} else if !inbox.handOver(ctx, msg, cfg.Unclaimed) {
+				m.Nack()
+				return
+			}
 			m.Ack()
 		})
 		s.end(fmt.Errorf("receiving replies from %s: %w", subscriber.ID(), cmp.Or(err, errClosed)))
@@ -52,17 +66,19 @@ func subscribe(ctx context.Context, ps *pubsub.Client, cfg Config, inbox *Inbox)
 }
 
 func (s *subscription) create(ctx context.Context, cfg Config, prefix string) error {
-	ctx, cancel := context.WithTimeout(ctx, adminTimeout)
+	ctx, cancel := context.WithTimeout(ctx, createTimeout)
 	defer cancel()
 	topic := s.pubsub.Publisher(cmp.Or(cfg.ReplyTopic, "valet-replies")).String()
-	s.own = fmt.Sprintf("projects/%s/subscriptions/valet-client-%s", s.pubsub.Project(), strings.TrimSuffix(prefix, "-"))
+	id := "valet-client-" + strings.TrimSuffix(prefix, "-")
+	s.own = fmt.Sprintf("projects/%s/subscriptions/%s", s.pubsub.Project(), id)
 	// The shortest times that Pub/Sub allows, in case the process dies before Close.
 	_, err := s.pubsub.SubscriptionAdminClient.CreateSubscription(ctx, &pubsubpb.Subscription{
 		Name: s.own, Topic: topic, Filter: fmt.Sprintf("hasPrefix(attributes.%s, %q)", shared.AttrSubmission, prefix),
 		MessageRetentionDuration: durationpb.New(10 * time.Minute),
 		ExpirationPolicy:         &pubsubpb.ExpirationPolicy{Ttl: durationpb.New(24 * time.Hour)},
 	})
-	if err != nil {
+	// The name is random, so one that exists was made by an attempt whose answer was lost.
+	if err != nil && status.Code(err) != codes.AlreadyExists {
 		return fmt.Errorf("subscribing to %s: %w", topic, err)
 	}
 	return nil
@@ -74,7 +90,8 @@ func (s *subscription) close() error {
 	if s.own == "" {
 		return nil
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), adminTimeout)
+	ctx, cancel := context.WithTimeout(context.Background(), deleteTimeout)
 	defer cancel()
-	return s.pubsub.SubscriptionAdminClient.DeleteSubscription(ctx, &pubsubpb.DeleteSubscriptionRequest{Subscription: s.own})
+	request := &pubsubpb.DeleteSubscriptionRequest{Subscription: s.own}
+	return s.pubsub.SubscriptionAdminClient.DeleteSubscription(ctx, request)
 }
