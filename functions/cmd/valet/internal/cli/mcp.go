@@ -4,10 +4,12 @@ import (
 	"context"
 	"slices"
 
+	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
 
 	"github.com/askvalet/valet/functions/cmd/valet/internal/backend"
 	"github.com/askvalet/valet/functions/cmd/valet/internal/mcpserver"
+	"github.com/askvalet/valet/shared"
 	"github.com/askvalet/valet/worker"
 )
 
@@ -17,11 +19,15 @@ func (a *app) mcpCommand() *cobra.Command {
 		Short: "Serve the tools over the Model Context Protocol",
 		Long: `Serve the tools over the Model Context Protocol, on standard input and output.
 
+Use --lean for a model: replies are then short, and only text and pictures.
+Without it, each reply also has the tool's whole output as structured content.
+
 It offers the tools that this machine's settings can run. With --project it cannot
 see the deployment's settings, so it offers all, or those in --tools.`,
 		Args: cobra.NoArgs,
 	}
 	account := cmd.Flags().String("account", defaultAccount, "the account to bill")
+	lean := cmd.Flags().Bool("lean", false, "shape the tool list and the replies for a model's context")
 	only := cmd.Flags().StringSlice("tools", nil, "offer only these tools")
 	connect := a.backendFlags(cmd.Flags())
 	cmd.RunE = run(func(ctx context.Context, _ []string) error {
@@ -42,7 +48,16 @@ see the deployment's settings, so it offers all, or those in --tools.`,
 		if len(*only) > 0 {
 			tools = slices.DeleteFunc(tools, func(t worker.Tool) bool { return !slices.Contains(*only, t.Name) })
 		}
-		return mcpserver.Serve(ctx, b, *account, tools)
+		call := func(ctx context.Context, _ *mcp.CallToolRequest, call shared.Call) (*shared.Result, error) {
+			call.Account = *account
+			result, _, err := backend.Call(ctx, b, call)
+			return result, err
+		}
+		server, err := mcpserver.New(tools, mcpserver.Options{Lean: *lean, Call: call})
+		if err != nil {
+			return err
+		}
+		return server.Run(ctx, mcpserver.Stdio{In: a.In, Out: a.Out})
 	})
 	return cmd
 }
