@@ -1,10 +1,12 @@
 package extract
 
 import (
+	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/askvalet/valet/shared"
 	"github.com/askvalet/valet/worker/internal/extract/visible"
@@ -35,12 +37,32 @@ type document struct {
 	image *shared.Image
 }
 
+// page is pageFor with no time limit.
 func (d *document) page(request Request) *shared.Page {
+	page, _ := d.pageFor(context.Background(), request) // only a context that ends makes it fail
+	return page
+}
+
+// pageFor returns the part of the document that the request asks for. Its error is site_timeout.
+func (d *document) pageFor(ctx context.Context, request Request) (*shared.Page, error) {
 	budget := request.budget
 	if strings.TrimSpace(d.content) == "" && d.image == nil {
 		d.warnings = Warn(d.warnings, shared.WarnEmpty)
 	}
-	piece := window.Cut(d.content, d.headings, budget)
+	var anchorOffset *int
+	if at, found := d.findAnchor(request.html.Fragment); found {
+		anchorOffset = new(utf8.RuneCountInString(d.content[:at]))
+	}
+	switch {
+	case request.fromAnchor && anchorOffset != nil:
+		budget.Offset = *anchorOffset
+	case request.fromAnchor && namesPlace(request.html.Fragment) && d.image == nil:
+		d.warnings = Warn(d.warnings, shared.WarnAnchorUnmatched)
+	}
+	piece, err := window.Cut(ctx, d.text(), budget)
+	if err != nil {
+		return nil, shared.Errorf(shared.SiteTimeout, "the time limit passed while the page was searched for the focus")
+	}
 	if piece.FocusUnmatched {
 		d.warnings = Warn(d.warnings, shared.WarnFocusUnmatched)
 	}
@@ -53,8 +75,25 @@ func (d *document) page(request Request) *shared.Page {
 		Title: d.metadata.Title, Metadata: d.metadata, Warnings: d.warnings,
 		Content: piece.Content, Truncated: piece.Truncated, NextOffset: piece.NextOffset, Outline: piece.Outline,
 		TotalChars: piece.TotalChars, ContentSHA256: hex.EncodeToString(sum[:]),
-		Omitted: d.omitted, Links: d.links, Image: d.image,
+		Omitted: d.omitted, Links: d.links, AnchorOffset: anchorOffset, Image: d.image,
+	}, nil
+}
+
+func (d *document) text() window.Text {
+	text := window.Text{
+		Content: d.content, Headings: d.headings, Terms: d.terms,
+		TableHeader: d.tableHeader, Language: d.metadata.Language,
 	}
+	if d.whole != nil {
+		text.Whole = func() (window.Text, error) {
+			whole, err := d.whole()
+			if err != nil {
+				return window.Text{}, err
+			}
+			return whole.text(), nil
+		}
+	}
+	return text
 }
 
 // Warn adds a warning that is not yet in the list.

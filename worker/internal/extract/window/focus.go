@@ -2,76 +2,70 @@ package window
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"strings"
 	"unicode/utf8"
 )
 
+// A budget is a limit, not a target: the caller pays for each character. The first generousChars take
+// any passage with weakShare of the best one's score, and the rest only those with strongShare.
 const (
-	// gap stands where text was left out.
-	gap = "[…]\n\n"
-	// maxPassages bounds the work on a huge text with a tiny budget.
-	maxPassages = 50_000
+	generousChars          = 3000
+	weakShare, strongShare = 0.05, 0.4
 )
 
-// passage is a section, or a part of one that is too long to take whole.
-type passage struct {
-	start, end int
-	// heading is the section's heading line, if the passage does not begin with it.
-	heading string
-	score   float64
+// focus returns the passages that bear most on the question, or nothing if none does.
+// If the text fits the budget, all of it is returned, and only what it left out is searched.
+func focus(ctx context.Context, text Text, budget Budget, fits bool) (string, error) {
+	main, err := rank(ctx, newQuery(budget.Focus, text.Language), text, budget.MaxChars)
+	if err != nil {
+		return "", err
+	}
+	outsideRoom := budget.MaxChars
+	if fits {
+		outsideRoom -= utf8.RuneCountInString(text.Content)
+	} else if main.best().score > 0 {
+		outsideRoom /= 2
+	}
+	outside, err := searchOutside(ctx, main, text, outsideRoom)
+	if err != nil {
+		return "", err
+	}
+	content := text.Content
+	if !fits {
+		content = main.excerpt(budget.MaxChars - utf8.RuneCountInString(outside))
+	}
+	if content == "" {
+		outside = strings.TrimLeft(outside, "\n")
+	}
+	return content + outside, nil
 }
 
-// focus returns the passages that bear most on the question, in page order, or
-// "" if none does.
-func focus(text string, headings []Heading, budget Budget) string {
-	passages := split(text, headings, max(min(budget.MaxChars*2/3, 4000), len(text)/maxPassages, 1))
-	rank(text, passages, budget.Focus)
-	slices.SortStableFunc(passages, func(a, b passage) int { return cmp.Compare(b.score, a.score) })
-	var chosen []passage
-	room := budget.MaxChars
-	for _, p := range passages {
-		cost := utf8.RuneCountInString(gap) + utf8.RuneCountInString(p.heading) + utf8.RuneCountInString(text[p.start:p.end])
-		if p.score > 0 && cost <= room {
-			chosen, room = append(chosen, p), room-cost
-		}
-	}
-	if len(chosen) == 0 && passages[0].score > 0 {
-		return Head(text[passages[0].start:passages[0].end], budget.MaxChars)
-	}
-	slices.SortFunc(chosen, func(a, b passage) int { return a.start - b.start })
-	var out strings.Builder
-	for i, p := range chosen {
-		if i > 0 && chosen[i-1].end != p.start {
-			out.WriteString(gap)
-		}
-		if i == 0 || chosen[i-1].end != p.start {
-			out.WriteString(p.heading)
-		}
-		out.WriteString(text[p.start:p.end])
-	}
-	return out.String()
+// best returns the first passage with the highest score. There is always one.
+func (r *ranking) best() *passage {
+	return slices.MaxFunc(r.passages, func(a, b *passage) int { return cmp.Compare(a.score, b.score) })
 }
 
-func split(text string, headings []Heading, maxChars int) (passages []passage) {
-	for i := -1; i < len(headings); i++ {
-		first, last, heading := 0, len(text), ""
-		if i+1 < len(headings) {
-			last = headings[i+1].Offset
-		}
-		if i >= 0 {
-			first = headings[i].Offset
-			line, _, _ := strings.Cut(text[first:last], "\n")
-			heading = Head(line, maxHeadingChars) + "\n\n"
-		}
-		var code fence
-		for start := first; start < last; {
-			p := passage{start: start, end: breakAfter(text[:last], headings, start, maxChars, code), heading: heading}
-			if start == first {
-				p.heading = ""
-			}
-			passages, start, code = append(passages, p), p.end, code.after(text[start:p.end])
-		}
+// excerpt writes the best passages that fit in maxChars, in page order, each under its headings.
+func (r *ranking) excerpt(maxChars int) string {
+	best := r.best()
+	if best.score == 0 {
+		return ""
 	}
-	return passages
+	byScore := slices.Clone(r.passages)
+	slices.SortStableFunc(byScore, func(a, b *passage) int { return cmp.Compare(b.score, a.score) })
+	e := excerpt{text: r.text, room: maxChars, taken: map[span]bool{}, starts: map[int]bool{}, ends: map[int]bool{}}
+	// Where the budget is too small for all the headings, the nearest one will do, or else the words alone.
+	if !e.take(best, best.context()) && !e.take(best, []span{best.section.head}) {
+		return Head(cmp.Or(r.text[best.start:best.end], r.text[best.section.head.start:best.end]), maxChars)
+	}
+	for _, p := range byScore[1:] {
+		share := p.score / best.score
+		if share < weakShare || share < strongShare && maxChars-e.room >= generousChars {
+			break
+		}
+		e.take(p, p.context())
+	}
+	return e.String()
 }

@@ -2,6 +2,9 @@ package window
 
 import "strings"
 
+// maxHeadings bounds the memory for a text that is all headings.
+const maxHeadings = 200_000
+
 // MarkdownHeadings finds the # headings of a text that a site served as Markdown.
 func MarkdownHeadings(text string) (headings []Heading) {
 	var code fence

@@ -1,122 +1,129 @@
 package window
 
 import (
-	"iter"
+	"context"
 	"math"
-	"strings"
-	"unicode"
-	"unicode/utf8"
-
-	"github.com/blevesearch/snowballstem"
-	"github.com/blevesearch/snowballstem/english"
 )
 
-// The usual constants of BM25, and how many times a word in a heading counts.
+// The constants of BM25: how fast repeats of a word stop counting, and how much a passage's length matters.
+const saturation, lengthBias = 1.2, 0.5
+
+// How much a word counts in the passage's own heading or term, and in those above it, beside one in its body.
+const headWeight, ancestorWeight = 2, 0.5
+
 const (
-	k1, b         = 1.2, 0.5
-	headingWeight = 3
+	// nameWeight scales the score of a section whose name the question asks for.
+	nameWeight = 3
+	// inheritedName is the share of that score that goes to the sections under it.
+	inheritedName = 0.2
+	// neighbourShare is the share of a passage's score that the next and previous of its section get,
+	// since an example or the end of a paragraph seldom repeats the words of what it belongs to.
+	neighbourShare = 0.2
 )
 
-// questionWords say nothing of a question's subject.
-const questionWords = " a about an and are at be by can did do does for from how i in is it me much my of on or " +
-	"should that the there this to was what when where which who why will with you "
+// checkEvery is how many bytes are searched between looks at the context. A page of ordinary length
+// is thus searched even if it came at the last moment.
+const checkEvery = 1 << 20
 
-// rank scores each passage against the question with BM25.
-func rank(text string, passages []passage, question string) {
-	q := newQuery(question)
-	counts := make([]map[int]float64, len(passages))
-	passagesWith := make([]float64, len(q.terms))
-	for i, p := range passages {
-		body, heading := text[p.start:p.end], p.heading
-		if heading == "" && strings.HasPrefix(body, "#") {
-			heading, body, _ = strings.Cut(body, "\n")
-		}
-		counts[i] = q.count(q.count(nil, heading, headingWeight), body, 1)
-		for term := range counts[i] {
-			passagesWith[term]++
-		}
+// ranking scores the passages of one text.
+type ranking struct {
+	*query
+	text     string
+	passages []*passage
+	// frequency is, by term, how many passages have it, and value what it is worth for its weight and rarity.
+	frequency, value []float64
+	// asked is the value of all the question's subject that the text has.
+	asked float64
+}
+
+// rank scores each passage by BM25F over its body and its headings, plus a score for its section's name.
+func rank(ctx context.Context, q *query, text Text, budget int) (*ranking, error) {
+	r := &ranking{query: q, text: text.Content, passages: split(text, budget)}
+	if err := r.countTerms(ctx); err != nil {
+		return nil, err
 	}
-	n := float64(len(passages))
-	for i := range passages {
-		p := &passages[i]
-		length := float64(p.end-p.start) * n / float64(len(text))
-		for term, with := range passagesWith {
-			if count := counts[i][term]; count > 0 {
-				p.score += math.Log(1+(n-with+0.5)/(with+0.5)) * count * (k1 + 1) / (count + k1*(1-b+b*length))
+	own := make([]float64, len(r.passages)+2) // with a zero at each end
+	for i, p := range r.passages {
+		if p.part == 0 {
+			for _, name := range p.section.names {
+				p.section.nameScore = max(p.section.nameScore, r.scoreName(name))
+			}
+		}
+		own[i+1] = r.scorePassage(p)
+	}
+	for i, p := range r.passages {
+		before, after := own[i], own[i+2]
+		if p.part == 0 {
+			before = 0
+		}
+		if i+1 < len(r.passages) && r.passages[i+1].part == 0 {
+			after = 0
+		}
+		p.score = own[i+1] + neighbourShare*max(before, after)
+	}
+	return r, nil
+}
+
+func (r *ranking) countTerms(ctx context.Context) error {
+	r.frequency, r.value = make([]float64, len(r.terms)), make([]float64, len(r.terms))
+	checked := 0
+	for _, p := range r.passages {
+		if p.start-checked > checkEvery {
+			if checked = p.start; ctx.Err() != nil {
+				return ctx.Err()
+			}
+		}
+		p.hits = r.count(r.text[p.start:p.end])
+		for _, h := range p.hits {
+			r.frequency[h.term]++
+		}
+		if s := p.section; p.part == 0 {
+			s.hits = r.count(r.text[s.head.start:s.head.end])
+			for _, h := range s.hits {
+				r.frequency[h.term]++
 			}
 		}
 	}
-}
-
-// query numbers the stems of a question.
-type query struct {
-	terms map[string]int
-	// initials holds the first byte of each term, which spares stemming most words.
-	initials [256]bool
-	stemmer  *snowballstem.Env
-}
-
-func newQuery(question string) *query {
-	q := &query{terms: map[string]int{}, stemmer: snowballstem.NewEnv("")}
-	for word := range words(question) {
-		stem := q.stem(word)
-		if _, seen := q.terms[stem]; !seen && !strings.Contains(questionWords, " "+word+" ") {
-			q.terms[stem], q.initials[word[0]] = len(q.terms), true
+	n := float64(len(r.passages))
+	for number, with := range r.frequency {
+		if with = min(with, n); with > 0 {
+			r.value[number] = r.terms[number].weight * math.Log(1+(n-with+0.5)/(with+0.5))
+		}
+		if r.terms[number].subject {
+			r.asked += r.value[number]
 		}
 	}
-	return q
+	return nil
 }
 
-func (q *query) stem(word string) string {
-	if len(word) > 40 {
-		return word
-	}
-	q.stemmer.SetCurrent(word)
-	english.Stem(q.stemmer)
-	return q.stemmer.Current()
-}
-
-func (q *query) count(counts map[int]float64, text string, weight float64) map[int]float64 {
-	for word := range words(text) {
-		if !q.initials[word[0]] {
-			continue
-		}
-		if term, ok := q.terms[q.stem(word)]; ok {
-			if counts == nil {
-				counts = map[int]float64{}
+// scorePassage returns 0 unless the passage or a heading above it has a word of the question's subject.
+func (r *ranking) scorePassage(p *passage) (score float64) {
+	var found []int
+	add := func(hits []hit, weight float64) {
+		for _, h := range hits {
+			if r.counts[h.term] == 0 {
+				found = append(found, h.term)
 			}
-			counts[term] += weight
+			r.counts[h.term] += h.count * weight
 		}
 	}
-	return counts
-}
-
-// words yields the lower-cased words of a text. In scripts that are written
-// without spaces, it yields each character and each pair of neighbours.
-func words(text string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		text = strings.ToLower(text) + " "
-		word, previous := -1, -1
-		for i, r := range text {
-			unspaced := r >= 0x0E00 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Hangul)
-			letter := !unspaced && (unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r))
-			if letter && word < 0 {
-				word = i
-			} else if !letter && word >= 0 {
-				if !yield(text[word:i]) {
-					return
-				}
-				word = -1
-			}
-			if !unspaced {
-				previous = -1
-				continue
-			}
-			end := i + utf8.RuneLen(r)
-			if !yield(text[i:end]) || previous >= 0 && !yield(text[previous:end]) {
-				return
-			}
-			previous = i
-		}
+	relativeLength := float64(p.end-p.start) * float64(len(r.passages)) / float64(len(r.text)+1)
+	add(p.hits, 1/(1-lengthBias+lengthBias*max(relativeLength, 0.5)))
+	add(p.section.hits, headWeight)
+	// A section says first what it is about.
+	score = p.section.nameScore / (1 + float64(p.part)/4)
+	for s := p.section.parent; s != nil; s = s.parent {
+		add(s.hits, ancestorWeight)
+		score += s.nameScore * inheritedName
 	}
+	onSubject := false
+	for _, number := range found {
+		count := r.counts[number]
+		score += r.value[number] * count * (saturation + 1) / (count + saturation)
+		r.counts[number], onSubject = 0, onSubject || r.terms[number].subject
+	}
+	if !onSubject {
+		return 0
+	}
+	return score
 }

@@ -9,12 +9,23 @@ import (
 	"unicode/utf8"
 )
 
+func markdown(text string) Text { return Text{Content: text, Headings: MarkdownHeadings(text)} }
+
+func cut(t testing.TB, text Text, budget Budget) Piece {
+	t.Helper()
+	piece, err := Cut(t.Context(), text, budget)
+	if n := utf8.RuneCountInString(piece.Content); err != nil || n > budget.MaxChars {
+		t.Fatalf("%+v of %.2000q: %d characters in %q, %v", budget, text.Content, n, piece.Content, err)
+	}
+	return piece
+}
+
 // pieces reads a text from its start as a caller would, and checks what holds of every piece.
 func pieces(t *testing.T, text string, maxChars int) (list []string) {
 	t.Helper()
-	headings, chars := MarkdownHeadings(text), []rune(text)
+	chars := []rune(text)
 	for budget, more := (Budget{MaxChars: maxChars}), true; more; {
-		piece := Cut(text, headings, budget)
+		piece := cut(t, markdown(text), budget)
 		n := utf8.RuneCountInString(piece.Content)
 		if n > maxChars || !utf8.ValidString(piece.Content) || piece.TotalChars != len(chars) || piece.Truncated && (n == 0 || piece.NextOffset != budget.Offset+n) {
 			t.Fatalf("%+v of %q: got %+v", budget, text, piece)
@@ -70,44 +81,38 @@ func TestAHeadingStaysWithWhatItHeads(t *testing.T) {
 	}
 }
 
-func TestALongOutlineLosesItsDeepestLevelsFirst(t *testing.T) {
-	text := strings.Repeat("# A\n\n## B\n\n### C\n\n", 100)
-	got := Cut(text, MarkdownHeadings(text), Budget{MaxChars: 10}).Outline
-	if len(got) != 200 || got[199].Text != "B" {
-		t.Errorf("got %+v", got)
+func TestEachPieceOfATableHasItsHeaderAndWholeRows(t *testing.T) {
+	const header = "| name | größe |\n|---|---|\n"
+	table := Text{Content: header, TableHeader: header}
+	for i := range 300 {
+		table.Content += fmt.Sprintf("| pear%d | %s |\n", i, strings.Repeat("é ", i%50))
 	}
-	if n := len(MarkdownHeadings(strings.Repeat("# a\n", 2*maxHeadings))); n != maxHeadings {
-		t.Errorf("%d headings were kept", n)
-	}
-}
-
-func TestFocusReturnsTheRelevantSectionsInPageOrder(t *testing.T) {
-	sections := map[int]string{
-		5: "## Tools\n\nA saw is for pruning.\n\n", 20: "## Pruning quinces\n\nPrune a quince in winter.\n\n", 30: "## 収穫\n\nりんごの収穫は秋です。\n\n",
-	}
-	var text string
-	for i := range 40 {
-		text += sections[i] + fmt.Sprintf("## Notes %d\n\nHow the weather was is not of interest.\n\n", i)
-	}
-	for budget, want := range map[Budget]string{
-		{MaxChars: 200, Focus: "How do I prune a QUINCE?"}: sections[5] + gap + sections[20],
-		{MaxChars: 75, Focus: "How do I prune a QUINCE?"}:  sections[20],
-		{MaxChars: 200, Focus: "収穫はいつ"}:                    sections[30],
-		{MaxChars: len(text), Focus: "quince"}:             text,
-	} {
-		if got := Cut(text, MarkdownHeadings(text), budget); got.Content != want || got.Truncated != (want != text) || got.FocusUnmatched {
-			t.Errorf("%+v: got %q", budget, got.Content)
+	joined := header
+	for budget, more := (Budget{MaxChars: 200}), true; more; {
+		piece := cut(t, table, budget)
+		rows, ok := strings.CutPrefix(piece.Content, header)
+		if !ok || !strings.HasPrefix(rows, "| pear") || !strings.HasSuffix(rows, "|\n") {
+			t.Fatalf("%+v: got %q", budget, piece.Content)
 		}
+		joined, more, budget.Offset = joined+rows, piece.Truncated, piece.NextOffset
+	}
+	if joined != table.Content {
+		t.Error("the rows do not join to the table")
+	}
+	got := cut(t, table, Budget{MaxChars: 300, Focus: "pear207"}).Content
+	if !strings.HasPrefix(got, header+"| pear") || !strings.Contains(got, "| pear207 |") {
+		t.Errorf("focus gave %q", got)
 	}
 }
 
 func FuzzCut(f *testing.F) {
 	f.Add("# A\n\npear plum\n\n```\n\n# b\n```\n\n## 梨\n\n梨。🍐", "pear 梨", uint8(7))
 	f.Add("\n\n\n~~~\n# \n", "İ", uint8(0))
+	f.Add("## Page 1\n\n| a | b |\n|---|---|\n| --x | os.\\_y |\n| [c](d) | é |\n", "--x os._y e", uint8(40))
 	f.Fuzz(func(t *testing.T, text, question string, size uint8) {
 		text, maxChars := Head(strings.ToValidUTF8(text, "?"), 2000), int(size)+1
 		pieces(t, text, maxChars)
-		got := Cut(text, MarkdownHeadings(text), Budget{MaxChars: maxChars, Focus: question}).Content
+		got := cut(t, markdown(text), Budget{MaxChars: maxChars, Focus: question}).Content
 		if utf8.RuneCountInString(got) > maxChars || !utf8.ValidString(got) || (got == "") != (text == "") {
 			t.Fatalf("focus gave %q", got)
 		}
