@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/askvalet/valet/shared"
-	"github.com/askvalet/valet/worker/internal/extract/htmldoc/corpus"
+	"github.com/askvalet/valet/worker/internal/eval/corpus"
 	"github.com/askvalet/valet/worker/internal/testkit"
 )
 

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/askvalet/valet/worker/internal/extract/htmldoc/corpus"
+	"github.com/askvalet/valet/worker/internal/eval/corpus"
 )
 
 func (b *bench) file(name string) func(int) string {

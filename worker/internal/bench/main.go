@@ -15,7 +15,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/askvalet/valet/worker/internal/extract/htmldoc/corpus"
+	"github.com/askvalet/valet/worker/internal/eval/corpus"
 )
 
 // bench is what the sections share.

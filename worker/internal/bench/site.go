@@ -10,7 +10,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/askvalet/valet/worker/internal/extract/htmldoc/corpus"
+	"github.com/askvalet/valet/worker/internal/eval/corpus"
 )
 
 // maxSites is how many loopback addresses the site may listen on.

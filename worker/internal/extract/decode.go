@@ -1,10 +1,13 @@
 package extract
 
 import (
-	"mime"
+	"bytes"
+	"encoding/xml"
+	"io"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/gabriel-vasile/mimetype"
 	"golang.org/x/net/html/charset"
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
@@ -13,23 +16,25 @@ import (
 	"github.com/askvalet/valet/shared"
 )
 
-// decodeHTML finds a page's encoding as a browser does.
-func decodeHTML(source Source) string {
-	enc, _, _ := charset.DetermineEncoding(source.Body, source.ContentType)
-	return decode(enc, source)
-}
+const (
+	// decodingCost is the memory for decoding a byte: it may become three, which are held twice.
+	decodingCost = 6
+	// sniffedBytes is how much of a body is read to tell its type and charset.
+	sniffedBytes = 64 << 10
+)
 
-// decodeText uses the declared charset, and UTF-8 by default.
-func decodeText(source Source) string {
-	_, params, _ := mime.ParseMediaType(source.ContentType)
-	enc, _ := charset.Lookup(params["charset"])
+// decode turns a body into text, by the charset that its header names, or else the one that mimetype finds.
+func decode(source Source) string {
+	enc := encodingOf(source.ContentType)
+	if enc == nil && strings.HasSuffix(mediaType(source.ContentType), "xml") {
+		enc = encodingOfXML(source.sample())
+	}
+	if enc == nil {
+		enc = encodingOf(mimetype.Detect(source.sample()).String())
+	}
 	if enc == nil {
 		enc = unicode.UTF8
 	}
-	return decode(enc, source)
-}
-
-func decode(enc encoding.Encoding, source Source) string {
 	// These decoders replace what they cannot read, and so never fail.
 	decoded, _, _ := transform.Bytes(unicode.BOMOverride(enc.NewDecoder()), source.Body)
 	text := string(decoded)
@@ -40,6 +45,42 @@ func decode(enc encoding.Encoding, source Source) string {
 		text = strings.TrimRight(text, "\uFFFD")
 	}
 	return text
+}
+
+// sample returns the start of a body. mimetype reads <meta> only after a tag that it knows as HTML's, and <html> is
+// optional, so a page gets one.
+func (s Source) sample() []byte {
+	start := s.Body[:min(len(s.Body), sniffedBytes)]
+	if mediaType(s.ContentType) == "text/html" {
+		return append([]byte("<html>"), start...)
+	}
+	return start
+}
+
+// encodingOfXML returns the encoding that an XML declaration names, or nil. No release of mimetype gives it for a feed.
+func encodingOfXML(start []byte) (enc encoding.Encoding) {
+	decoder := xml.NewDecoder(bytes.NewReader(bytes.TrimSpace(start)))
+	decoder.CharsetReader = func(label string, input io.Reader) (io.Reader, error) {
+		enc, _ = charset.Lookup(label)
+		return input, nil
+	}
+	_, _ = decoder.RawToken() // it calls CharsetReader if the first token is such a declaration
+	return enc
+}
+
+// encodingOf returns the first known charset of a Content-Type, or nil. Unlike mime.ParseMediaType, it does not give
+// up at a stray or repeated parameter.
+func encodingOf(contentType string) encoding.Encoding {
+	for parameter := range strings.FieldsFuncSeq(contentType, func(r rune) bool { return r == ';' || r == ',' }) {
+		name, value, _ := strings.Cut(parameter, "=")
+		if !strings.EqualFold(strings.TrimSpace(name), "charset") {
+			continue
+		}
+		if enc, _ := charset.Lookup(strings.Trim(value, `"' `)); enc != nil {
+			return enc
+		}
+	}
+	return nil
 }
 
 // refuseBinary answers for an image or an archive that is served as text or HTML.

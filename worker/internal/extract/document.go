@@ -33,18 +33,12 @@ type document struct {
 	// tableHeader is the header of a document that is one table. Each piece repeats it.
 	tableHeader string
 	// whole, if set, returns the document with what the choice of main content left out.
-	whole func() (*document, error)
+	whole func() *document
 	image *shared.Image
 }
 
-// page is pageFor with no time limit.
-func (d *document) page(request Request) *shared.Page {
-	page, _ := d.pageFor(context.Background(), request) // only a context that ends makes it fail
-	return page
-}
-
-// pageFor returns the part of the document that the request asks for. Its error is site_timeout.
-func (d *document) pageFor(ctx context.Context, request Request) (*shared.Page, error) {
+// page returns the part of the document that the request asks for. It stops when ctx ends.
+func (d *document) page(ctx context.Context, request Request) (*shared.Page, error) {
 	budget := request.budget
 	if strings.TrimSpace(d.content) == "" && d.image == nil {
 		d.warnings = Warn(d.warnings, shared.WarnEmpty)
@@ -61,7 +55,7 @@ func (d *document) pageFor(ctx context.Context, request Request) (*shared.Page, 
 	}
 	piece, err := window.Cut(ctx, d.text(), budget)
 	if err != nil {
-		return nil, shared.Errorf(shared.SiteTimeout, "the time limit passed while the page was searched for the focus")
+		return nil, err
 	}
 	if piece.FocusUnmatched {
 		d.warnings = Warn(d.warnings, shared.WarnFocusUnmatched)
@@ -85,13 +79,7 @@ func (d *document) text() window.Text {
 		TableHeader: d.tableHeader, Language: d.metadata.Language,
 	}
 	if d.whole != nil {
-		text.Whole = func() (window.Text, error) {
-			whole, err := d.whole()
-			if err != nil {
-				return window.Text{}, err
-			}
-			return whole.text(), nil
-		}
+		text.Whole = func() window.Text { return d.whole().text() }
 	}
 	return text
 }

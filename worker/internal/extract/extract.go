@@ -5,6 +5,8 @@ package extract
 import (
 	"context"
 
+	"github.com/gabriel-vasile/mimetype"
+
 	"github.com/askvalet/valet/shared"
 	"github.com/askvalet/valet/worker/internal/extract/pdftext"
 	"github.com/askvalet/valet/worker/internal/extract/visible"
@@ -34,7 +36,10 @@ type Extractor struct {
 
 // New returns an extractor. pdfCache is the folder for the PDF engine's
 // compiled code; if it is empty, the user's cache folder is used.
-func New(pdfCache string) *Extractor { return &Extractor{pdf: pdftext.New(pdfCache)} }
+func New(pdfCache string) *Extractor {
+	mimetype.SetLimit(sniffedBytes) // the library has one limit for the whole process
+	return &Extractor{pdf: pdftext.New(pdfCache)}
+}
 
 // Close stops the PDF engine, if it was started.
 func (e *Extractor) Close() error { return e.pdf.Close() }
@@ -72,7 +77,10 @@ func (e *Extractor) extract(ctx context.Context, source Source, request Request)
 	if source.Cut {
 		doc.warnings = Warn(doc.warnings, shared.WarnBodyCut)
 	}
-	page := doc.page(request)
+	page, err := doc.page(ctx, request)
+	if err != nil {
+		return nil, err
+	}
 	page.ContentType, page.Truncated = visible.Line(media, maxMediaChars), page.Truncated || source.Cut || doc.incomplete
 	return page, nil
 }
@@ -82,9 +90,6 @@ func (e *Extractor) read(ctx context.Context, kind kind, source Source, request 
 	case pdfFile:
 		return e.readPDF(ctx, source, request)
 	case htmlPage:
-		if err := source.reserve(ctx, min(40*len(source.Body), 200<<20)); err != nil {
-			return nil, err
-		}
 		return readHTML(ctx, source, request.html)
 	default:
 		return readText(ctx, source, kind)

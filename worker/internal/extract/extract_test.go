@@ -39,18 +39,21 @@ func TestACharsetComesFromTheMarkThenTheHeaderThenThePage(t *testing.T) {
 		{"text/html; charset=utf-8", "<p>a\xffb", "a\uFFFDb"},
 		{"text/plain; charset=windows-1251", "\xdf", "Я"},
 		{"text/csv", "\xfe\xff\x00\xc4", "Ä"},
+		{"text/plain; format; charset=koi8-r", "\xf1", "Я"},
+		{"text/html; charset=koi8-r; charset=koi8-r", "<p>\xf1", "Я"},
+		{"text/html, text/html; charset=koi8-r", "<p>\xf1", "Я"},
+		{"application/rss+xml", `<?xml version="1.0" encoding="KOI8-R"?><a>` + "\xf1", `<?xml version="1.0" encoding="KOI8-R"?><a>Я`},
 		{"application/json", strings.Repeat(" ", 2000) + `"Äpfel"`, `"Äpfel"`},
 	} {
 		wantText(t, c[0], c[1], c[2])
 	}
 }
 
-// This is a stated limit, and the point at which the HTML standard stops looking.
-func TestHTMLThatShowsNoCharsetInIts1024FirstBytesIsWindows1252(t *testing.T) {
-	padded := func(n int) string { return "<!--" + strings.Repeat("-", n) + "--><meta charset=utf-8><p>Ä" }
-	wantText(t, "text/html", padded(990), "Ä")
-	wantText(t, "text/html; charset=utf-8", padded(1024), "Ä")
-	wantText(t, "text/html", padded(1024), "Ã„")
+func TestACharsetIsFoundFarIntoAPage(t *testing.T) {
+	padding := "<!--" + strings.Repeat("-", 60_000) + "-->"
+	wantText(t, "text/html", padding+"<meta charset=koi8-r><p>\xf1", "Я")
+	wantText(t, "text/html", padding+"<p>Äpfel", "Äpfel")
+	wantText(t, "text/html", padding+padding+"<p>Äpfel", "Äpfel")
 }
 
 func TestTextPassesThroughLessWhatNobodyCanSee(t *testing.T) {

@@ -3,31 +3,59 @@ package extract
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/askvalet/valet/shared"
 	"github.com/askvalet/valet/worker/internal/extract/htmldoc"
+	"github.com/askvalet/valet/worker/internal/extract/htmldoc/pick"
 	"github.com/askvalet/valet/worker/internal/extract/window"
 )
 
-func readHTML(_ context.Context, source Source, options htmldoc.Options) (*document, error) {
-	options.URL = source.URL
-	markup := decodeHTML(source)
+func readHTML(ctx context.Context, source Source, options htmldoc.Options) (*document, error) {
+	if err := source.reserve(ctx, decodingCost*len(source.Body)); err != nil {
+		return nil, err
+	}
+	markup := decode(source)
 	if err := refuseBinary(markup); err != nil {
 		return nil, err
 	}
-	page, err := htmldoc.Extract(markup, options)
-	if errors.Is(err, htmldoc.ErrNoMatch) {
-		return nil, shared.Errorf(shared.NoMatch, "the selector %q matches nothing on the page", options.Selector)
+	return readMarkup(ctx, source, markup, options)
+}
+
+// readMarkup reads HTML that is already text: a page, or what another format was turned into.
+func readMarkup(ctx context.Context, source Source, markup string, options htmldoc.Options) (*document, error) {
+	options.URL = source.URL
+	scanned := htmldoc.Scan(markup)
+	source.room.ShrinkTo(len(markup))
+	if err := source.reserve(ctx, scanned.Cost()); err != nil {
+		return nil, err
 	}
-	if err != nil {
+	page, err := scanned.Parse(ctx, options)
+	switch {
+	case ctx.Err() != nil:
+		return nil, ctx.Err()
+	case errors.Is(err, htmldoc.ErrNoMatch):
+		return nil, shared.Errorf(shared.NoMatch, "the selector %q matches nothing on the page", options.Selector)
+	case err != nil:
 		return nil, shared.Errorf(shared.UnsupportedContent, "the page cannot be read: %v", err)
 	}
-	doc := &document{content: page.Content, warnings: page.Warnings, omitted: page.Omitted, metadata: shared.Metadata{
-		Title: page.Title, Author: page.Author, Date: page.Date, Language: page.Language,
-		Description: page.Description, SiteName: page.SiteName, CanonicalURL: page.CanonicalURL,
-	}}
-	for _, h := range page.Headings {
+	read := page.Document(pick.Trained)
+	doc := documentOf(read.Text)
+	doc.metadata, doc.warnings, doc.omitted, doc.links = read.Metadata, read.Warnings, read.Omitted, read.Links
+	doc.incomplete = slices.Contains(read.Warnings, shared.WarnPageCut)
+	if read.Whole != nil {
+		doc.whole = func() *document { return documentOf(read.Whole()) }
+	}
+	return doc, ctx.Err()
+}
+
+func documentOf(text htmldoc.Text) *document {
+	doc := &document{content: text.Content, anchor: text.Anchor}
+	for _, h := range text.Headings {
 		doc.headings = append(doc.headings, window.Heading(h))
 	}
-	return doc, nil
+	for _, term := range text.Terms {
+		doc.terms = append(doc.terms, window.Heading(term))
+	}
+	return doc
 }

@@ -2,8 +2,9 @@ package extract
 
 import (
 	"bytes"
-	"net/http"
 	"strings"
+
+	"github.com/gabriel-vasile/mimetype"
 
 	"github.com/askvalet/valet/shared"
 )
@@ -98,7 +99,7 @@ func kindOf(media string) kind {
 // the site named no real type, and for a PDF under any name.
 func actualType(declared string, body []byte) string {
 	if kindOf(declared) == generic || bytes.HasPrefix(body, []byte("%PDF-")) {
-		return mediaType(http.DetectContentType(body))
+		return mediaType(mimetype.Detect(body).String())
 	}
 	return declared
 }

@@ -14,7 +14,7 @@ func readText(ctx context.Context, source Source, kind kind) (*document, error) 
 	if err := source.reserve(ctx, textCost*len(source.Body)); err != nil {
 		return nil, err
 	}
-	content := decodeText(source)
+	content := decode(source)
 	if err := refuseBinary(content); err != nil {
 		return nil, err
 	}

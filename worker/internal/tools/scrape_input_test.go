@@ -3,10 +3,8 @@ package tools_test
 import (
 	"cmp"
 	"compress/gzip"
-	"encoding/json"
 	"io"
 	"net/http"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -20,46 +18,19 @@ import (
 )
 
 func TestScrapeAvoidsTheFaultsReportedOfOtherFetchers(t *testing.T) {
-	var cases []struct {
-		ID, Fetch string
-		Expect    shared.Code
-		Must      []string `json:"must_contain"`
-		MustNot   []string `json:"must_not_contain"`
-		Routes    map[string]struct {
-			Status  int
-			Headers map[string]string
-			Body    string
-			Bytes   []byte `json:"body_b64"`
-		}
-	}
-	data, err := os.ReadFile(testkit.Data(t, "web/cases.json"))
-	if err = cmp.Or(err, json.Unmarshal(data, &cases)); err != nil || len(cases) == 0 {
-		t.Fatalf("%d cases: %v", len(cases), err)
-	}
+	cases := slices.Concat(testkit.Cases(t, "web/cases.json", "scrape"), testkit.Cases(t, "web/fidelity.json", "scrape"))
 	for _, c := range cases {
 		t.Run(c.ID, func(t *testing.T) {
-			routes := testkit.Routes{}
-			for path, route := range c.Routes {
-				routes[path] = func(w http.ResponseWriter, _ *http.Request) {
-					for name, value := range route.Headers {
-						w.Header().Set(name, value)
-					}
-					w.WriteHeader(route.Status)
-					w.Write(append([]byte(route.Body), route.Bytes...))
-				}
+			site := c.Serve(t)
+			out, err := newScraper(t, page.Rules{}).run(c.Arguments(t, site).ScrapeArgs)
+			failure := pagetest.Want(t, err, c.Expect)
+			if failure == nil {
+				c.CheckPage(t, out)
+				return
 			}
-			site := testkit.NewSite(t, routes)
-			out, err := newScraper(t, page.Rules{}).run(shared.ScrapeArgs{URL: site.URL + c.Fetch})
-			var got string
-			if failure := pagetest.Want(t, err, c.Expect); failure == nil {
-				got = out.Content
-			} else if got = failure.Message + failure.URL; failure.Robots != nil && slices.Contains(site.Targets(), strings.TrimPrefix(failure.URL, site.URL)) {
+			c.Check(t, failure.Message+failure.URL)
+			if failure.Robots != nil && slices.Contains(site.Targets(), strings.TrimPrefix(failure.URL, site.URL)) {
 				t.Errorf("the refused page was requested: %q", site.Targets())
-			}
-			for _, text := range slices.Concat(c.Must, c.MustNot) {
-				if strings.Contains(got, text) != slices.Contains(c.Must, text) {
-					t.Errorf("wrong about %q: %q", text, got)
-				}
 			}
 		})
 	}

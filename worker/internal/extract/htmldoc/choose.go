@@ -7,38 +7,46 @@ import (
 	"github.com/askvalet/valet/worker/internal/extract/htmldoc/pick"
 )
 
+// fewWords is the size of a text, in bytes without white space, below which it is nearly empty.
+const fewWords = 100
+
 // choice says which blocks of a page are its content.
 type choice struct {
 	keep     []bool
+	breaks   []int32 // the blocks at which a thread's posts begin
 	omitted  []shared.Omission
 	warnings []string
 }
 
+func (p *Page) everything() choice {
+	return choice{keep: slices.Repeat([]bool{true}, len(p.Layout.Blocks))}
+}
+
 func (p *Page) choose(score pick.Scorer) choice {
-	all := slices.Repeat([]bool{true}, len(p.Layout.Blocks))
 	if p.opts.Scope == "full" || p.opts.Selector != "" {
-		return choice{keep: all}
+		return p.everything()
 	}
-	if main := p.Evidence().Choose(score); p.enough(main) {
-		return choice{keep: main}
+	main := p.Evidence().Choose(score)
+	if size := p.sizeOf(main.Keep); size >= fewWords || size > 0 && 50*size >= p.Layout.Size || p.Layout.Size == 0 {
+		return choice{keep: main.Keep, breaks: main.Breaks, omitted: omissions(p.Layout, main.Omitted)}
 	}
-	return choice{keep: all, warnings: []string{shared.WarnFullPageFallback}}
+	// The choice is nothing, or a few words of a page that has many.
+	return choice{keep: main.Fallback, warnings: []string{shared.WarnFullPageFallback}}
 }
 
 // Evidence returns what the choice of content rests on.
 func (p *Page) Evidence() *pick.Evidence {
 	f := p.facts
-	return pick.Observe(p.Layout, pick.Hints{URL: p.opts.URL, Title: f.Tab, Description: f.Description, Types: f.Types, Schemas: f.Schemas})
+	hints := pick.Hints{URL: p.opts.URL, Title: f.Tab, Description: f.Description, Types: f.Types, Schemas: f.Schemas}
+	return pick.Observe(p.Layout, hints)
 }
 
-// enough is false when the chosen blocks are nothing, or a few words of a page that has many.
-func (p *Page) enough(keep []bool) bool {
-	const fewWords = 100
-	size := 0
+// sizeOf returns the bytes of text in some blocks, white space aside.
+func (p *Page) sizeOf(keep []bool) (size int) {
 	for i, b := range p.Layout.Blocks {
 		if keep[i] {
 			size += int(b.Size)
 		}
 	}
-	return size >= fewWords || 50*size >= p.Layout.Size
+	return size
 }

@@ -1,6 +1,7 @@
 package htmldoc_test
 
 import (
+	"context"
 	"fmt"
 	"strings"
 	"testing"
@@ -76,14 +77,14 @@ func FuzzExtract(f *testing.F) {
 	f.Add(`<h1>a</h1><p>By Ada Quince, 9 May 2025<ol><li><a href="?a"><img alt=b src=c></a></ol>`, "ol > li:not(.a), h1 ~ p")
 	f.Fuzz(func(t *testing.T, page, selector string) {
 		for _, format := range []string{"markdown", "text", "html"} {
-			doc, err := htmldoc.Extract(strings.ToValidUTF8(page, "?"), htmldoc.Options{URL: pageURL, Format: format, Selector: selector})
+			doc, err := htmldoc.Extract(context.Background(), strings.ToValidUTF8(page, "?"), htmldoc.Options{URL: pageURL, Format: format, Selector: selector})
 			if err != nil {
 				if selector == "" {
 					t.Fatal(err)
 				}
 				return
 			}
-			if !utf8.ValidString(doc.Content) || doc.Content == "" && len(doc.Warnings) == 0 || visible.Text(doc.Title) != doc.Title ||
+			if !utf8.ValidString(doc.Content) || doc.Content == "" && len(doc.Warnings) == 0 || visible.Text(doc.Metadata.Title) != doc.Metadata.Title ||
 				strings.ContainsAny(doc.Content, "\x00\x1b\u200b\u202e") || format == "html" && strings.Contains(doc.Content, "<script") {
 				t.Fatalf("%s gave %+v", format, doc)
 			}

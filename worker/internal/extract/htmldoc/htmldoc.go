@@ -1,10 +1,21 @@
 // Package htmldoc extracts the content and metadata of an HTML page. It uses no network.
+//
+// A page passes through these stages, each a package below this one:
+//
+//	tree    surveys the tags, to enforce the limits and price the page, and then parses it
+//	layout  flattens what a person can reach into nodes, and cuts their text into blocks
+//	meta    reads what the page says of itself
+//	pick    scores the blocks with a small model, and chooses the regions that are the main content
+//	locate  writes a selector for each stretch that was left out
+//	write   turns the chosen blocks into Markdown, text or cleaned HTML
+//
+// Between layout and meta, reveal.go shows content that only waits for a script, and warn.go finds shells and
+// challenges.
 package htmldoc
 
 import (
+	"context"
 	"errors"
-	"slices"
-	"strings"
 
 	"golang.org/x/net/html"
 
@@ -13,31 +24,34 @@ import (
 	"github.com/askvalet/valet/worker/internal/extract/htmldoc/meta"
 	"github.com/askvalet/valet/worker/internal/extract/htmldoc/pick"
 	"github.com/askvalet/valet/worker/internal/extract/htmldoc/tree"
-	"github.com/askvalet/valet/worker/internal/extract/htmldoc/write"
 )
 
 // ErrNoMatch is the error of a selector that matches nothing.
 var ErrNoMatch = errors.New("the selector matches nothing on the page")
 
-// Heading is a heading of the content, with the byte offset of its block.
-type Heading = write.Heading
-
-// Document is what a page says.
-type Document struct {
-	Title, Content                                              string
-	Author, Date, Language, Description, SiteName, CanonicalURL string
-	Headings                                                    []Heading
-	Warnings                                                    []string
-	Omitted                                                     []shared.Omission
-}
-
-// Extract reads a page that is already UTF-8.
-func Extract(source string, opts Options) (*Document, error) {
-	page, err := Parse(source, opts)
+// Extract reads a page that is already UTF-8. It stops when ctx ends.
+func Extract(ctx context.Context, source string, opts Options) (*Document, error) {
+	page, err := Scan(source).Parse(ctx, opts)
 	if err != nil {
 		return nil, err
 	}
-	return page.Document(pick.Trained), nil
+	return page.Document(pick.Trained), ctx.Err()
+}
+
+// Source is a page whose cost is known, and not yet spent.
+type Source struct {
+	text   string
+	survey *tree.Survey
+}
+
+// Scan makes a quick pass over a page that is already UTF-8.
+func Scan(source string) Source { return Source{source, tree.Scan(source)} }
+
+// Cost is the most bytes of memory that extraction will hold at once, the source included.
+// BenchmarkAwkwardPages measures the weights.
+func (s Source) Cost() int {
+	const perElement, perAttribute, perByte = 640, 80, 6
+	return len(s.text) + perElement*s.survey.Elements + perAttribute*s.survey.Attributes + perByte*s.survey.Bytes()
 }
 
 // Page is a page that is laid out, with its content yet to be chosen. Training needs the two steps apart.
@@ -45,19 +59,24 @@ type Page struct {
 	Layout   *layout.Page
 	opts     Options
 	facts    meta.Facts
+	whole    *layout.Page // before any selector
 	revealed map[*html.Node]bool
 	warnings []string
+	bytes    int // of the source
 }
 
-// Parse lays out the part of a page that the options ask for.
-func Parse(source string, opts Options) (*Page, error) {
+// Parse lays out the part of a page that the options ask for. It stops when ctx ends.
+func (s Source) Parse(ctx context.Context, opts Options) (*Page, error) {
 	selector, exclude, err := opts.selectors()
 	if err != nil {
 		return nil, err
 	}
-	root := tree.Parse(source)
-	view := layout.View{Root: root, Revealed: map[*html.Node]bool{}, Tags: strings.Count(source, "<")}
-	p := &Page{Layout: layout.Build(view), opts: opts, revealed: view.Revealed}
+	root := s.survey.Parse(ctx)
+	view := layout.View{
+		Root: root, Revealed: map[*html.Node]bool{}, Target: findTarget(root, opts.Fragment),
+		Nodes: 3 * s.survey.Elements / 2, Done: ctx.Done(),
+	}
+	p := &Page{Layout: layout.Build(view), opts: opts, revealed: view.Revealed, bytes: len(s.text)}
 	if placeStreamed(p.Layout, &view) {
 		p.Layout = layout.Build(view)
 	}
@@ -65,53 +84,19 @@ func Parse(source string, opts Options) (*Page, error) {
 	for i := 0; i < mostReveals && revealContent(p.Layout, &view); i++ {
 		p.Layout = layout.Build(view)
 	}
-	p.facts = meta.Read(p.Layout)
-	if isChallenge(p.Layout, p.facts.Tab, source) {
+	p.facts, p.whole = meta.Read(p.Layout), p.Layout
+	if isChallenge(p.Layout, p.facts.Tab, s.text) {
 		p.warnings = append(p.warnings, shared.WarnBotChallenge)
 	} else if shell && p.Layout.Size <= littleText {
 		p.warnings = append(p.warnings, shared.WarnNeedsJavaScript)
 	}
+	if s.survey.Cut {
+		p.warnings = append(p.warnings, shared.WarnPageCut)
+	}
 	if selector != nil || exclude != nil {
-		err = p.narrow(view, selector, exclude)
-	}
-	return p, err
-}
-
-// Document chooses the content and writes it.
-func (p *Page) Document(score pick.Scorer) *Document {
-	f, links := p.facts, write.NewLinks(p.opts.URL, p.facts.Base)
-	doc := &Document{
-		Title: f.Title, Author: f.Author, Date: f.Date, Language: f.Language, Description: f.Description,
-		SiteName: f.SiteName, CanonicalURL: links.Resolve(f.Canonical), Warnings: slices.Clone(p.warnings),
-	}
-	chosen := p.choose(score)
-	keep := chosen.keep
-	doc.Omitted, doc.Warnings = chosen.omitted, append(doc.Warnings, chosen.warnings...)
-	format := write.Markdown
-	switch p.opts.Format {
-	case "text":
-		format = write.Text
-	case "html":
-		format = write.HTML
-	}
-	doc.Content, doc.Headings = format(write.Source{Page: p.Layout, Keep: keep, Links: links})
-	if p.keepsHidden(keep) {
-		doc.Warnings = append(doc.Warnings, shared.WarnHiddenText)
-	}
-	if doc.Content == "" {
-		doc.Warnings = append(doc.Warnings, shared.WarnEmpty)
-	}
-	return doc
-}
-
-func (p *Page) keepsHidden(keep []bool) bool {
-	for i := 0; i < len(p.Layout.Nodes) && len(p.revealed) > 0; i++ {
-		if n := &p.Layout.Nodes[i]; p.revealed[n.HTML] {
-			if slices.Contains(keep[n.From:n.To], true) {
-				return true
-			}
-			i = int(n.End) - 1
+		if err := p.narrow(ctx, view, selector, exclude); err != nil {
+			return nil, err
 		}
 	}
-	return false
+	return p, ctx.Err()
 }

@@ -1,6 +1,7 @@
 package htmldoc_test
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -19,7 +20,7 @@ const (
 func extract(t testing.TB, page string, opts htmldoc.Options) *htmldoc.Document {
 	t.Helper()
 	opts.URL = pageURL
-	doc, err := htmldoc.Extract(page, opts)
+	doc, err := htmldoc.Extract(context.Background(), page, opts)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -99,7 +100,7 @@ func TestScopeSelectorAndExclude(t *testing.T) {
 			t.Errorf("%+v gave %q, want %q", opts, got, want)
 		}
 	}
-	if _, err := htmldoc.Extract(page, htmldoc.Options{Selector: "table"}); !errors.Is(err, htmldoc.ErrNoMatch) {
+	if _, err := htmldoc.Extract(context.Background(), page, htmldoc.Options{Selector: "table"}); !errors.Is(err, htmldoc.ErrNoMatch) {
 		t.Errorf("a selector without a match gave %v", err)
 	}
 	if err := (htmldoc.Options{Exclude: "p["}).Check(); err == nil || !strings.HasPrefix(err.Error(), "exclude is not") {
@@ -152,7 +153,14 @@ func TestWarningsSayWhatTheContentLacks(t *testing.T) {
 		{`<body><noscript>You need to enable JavaScript to run this app.</noscript><div id="x"></div>`, "needs_javascript empty", ""},
 		{`<p>Loading…</p><script>go()</script>`, "needs_javascript", "Loading…"},
 		{`<h1>Shop</h1><div id="app"></div><script src="a.js"></script>`, "needs_javascript", "# Shop"},
-		{`<p>Short, but whole.</p><script src="count.js"></script>`, "", "Short, but whole."},
+		{`<p>Short, but whole.</p><script src="count.js"></script>`, "little_text", "Short, but whole."},
+		{`<p>Short, and whole.</p>`, "", "Short, and whole."},
+		{`<h1>Map</h1><iframe src="/map"></iframe>`, "little_text", "https://orchard.example/map"},
+		{`<meta http-equiv="Refresh" content="0; URL='/new'">`, "meta_refresh empty", ""},
+		{`<p>Closed today.</p><div hidden class="terms">` + strings.Repeat(para, 30) + `</div>`, "little_text", "Closed today."},
+		{`<p>Closed today.</p><div id="cookie-notice">` + strings.Repeat(para, 90) + `</div>`, "full_page_fallback", "Closed today."},
+		{`<p>Welcome</p><div style="opacity:0">` + para + para + `</div>`, "hidden_text", sentence},
+		{strings.Repeat("<br>", 400_000) + para, "page_cut empty", ""},
 		{`<title>Just a moment...</title><p>Wait</p><script>go()</script>`, "bot_challenge", "Wait"},
 		{`<h1>Verify you are human</h1>`, "bot_challenge", "# Verify you are human"},
 		{`<h1>Verify you are human</h1>` + strings.Repeat(para, 30), "", sentence},
@@ -180,7 +188,7 @@ func TestMetadataComesFromHeadJSONLDOrByline(t *testing.T) {
 store them.","datePublished":"2025-03-09","author":[{"@id":"#a"}]},{"@type":"Person","@id":"#a","name":"Ada Quince"}]}</script>`,
 	} {
 		d := extract(t, head+page+para, htmldoc.Options{})
-		if got := strings.Join([]string{d.Title, d.Author, d.Date, d.Language, d.Description, d.SiteName, d.CanonicalURL}, "|"); got != want {
+		if got := strings.Join([]string{d.Metadata.Title, d.Metadata.Author, d.Metadata.Date, d.Metadata.Language, d.Metadata.Description, d.Metadata.SiteName, d.Metadata.CanonicalURL}, "|"); got != want {
 			t.Errorf("%s\ngave %s", page, got)
 		}
 	}

@@ -2,6 +2,7 @@ package htmldoc_test
 
 import (
 	"bytes"
+	"context"
 	"strings"
 	"testing"
 
@@ -29,7 +30,7 @@ func TestMarkdownIsFaithful(t *testing.T) {
 		{`<a href="../nuts (dry)">a</a> <a href="javascript:go()">b</a>`, `[a](https://orchard.example/guide/nuts%20\(dry\)) b`},
 		{`<base href="//cdn.example/v/"><a href="a">a</a><img alt="b" src="b.png">`, "[a](https://cdn.example/v/a)![b](https://cdn.example/v/b.png)"},
 		{`<p>a <img alt="chart" src="data:image/png;base64,QUJD"> <a href="data:text/html,x">b</a></p>`, "a chart b"},
-		{`<p>10<sup>6</sup> <math alttext="x^2"><mi>x</mi></math></p>`, "10^6 x^2"},
+		{`<p>10<sup>6</sup> <math alttext="x^2"><mi>x</mi></math></p>`, "10^6 $x^2$"},
 	} {
 		if got := extract(t, c[0], htmldoc.Options{}).Content; got != c[1] {
 			t.Errorf("%s\ngave %q\nwant %q", c[0], got, c[1])
@@ -41,7 +42,8 @@ func TestTextHasNoMarkupAndHTMLHasNothingThatRuns(t *testing.T) {
 	const page = `<h1 onclick="x()">A *b*</h1><script>x()</script><p style="color:red"><a href="javascript:x()">c</a> <a href="/d">&lt;d&gt;</a><iframe src="/e"></iframe></p>`
 	for format, want := range map[string]string{
 		"text": "A *b*\n\nc <d>",
-		"html": "<h1>A *b*</h1>\n<p><a>c</a> <a href=\"https://orchard.example/d\">&lt;d&gt;</a></p>",
+		"html": "<h1>A *b*</h1>\n<p><a>c</a> <a href=\"https://orchard.example/d\">&lt;d&gt;</a>" +
+			"<a href=\"https://orchard.example/e\">Embedded</a></p>",
 	} {
 		if got := extract(t, page, htmldoc.Options{Format: format}).Content; got != want {
 			t.Errorf("%s gave %q, want %q", format, got, want)
@@ -57,7 +59,7 @@ func TestSiteTextStaysTextInMarkdown(t *testing.T) {
 		if drawn := strings.Join(strings.Fields(strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 1, 8).Draw(t, "text"), "")), " "); drawn != "" {
 			text = drawn
 		}
-		doc, err := htmldoc.Extract("<p>"+html.EscapeString(text), htmldoc.Options{})
+		doc, err := htmldoc.Extract(context.Background(), "<p>"+html.EscapeString(text), htmldoc.Options{})
 		var rendered bytes.Buffer
 		if err != nil || markdown.Convert([]byte(doc.Content), &rendered) != nil {
 			t.Fatal(err)

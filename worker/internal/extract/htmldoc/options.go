@@ -1,6 +1,7 @@
 package htmldoc
 
 import (
+	"context"
 	"fmt"
 
 	"golang.org/x/net/html"
@@ -43,12 +44,12 @@ func compile(argument, text string) (*tree.Selector, error) {
 }
 
 // narrow lays the page out again with only what the selectors, either of which may be nil, leave.
-func (p *Page) narrow(view layout.View, selector, exclude *tree.Selector) error {
+func (p *Page) narrow(ctx context.Context, view layout.View, selector, exclude *tree.Selector) error {
 	root := view.Root
 	var matches []*html.Node
 	if selector != nil {
 		var err error
-		if matches, err = selector.Find(root); err != nil {
+		if matches, err = selector.Find(ctx, root); err != nil {
 			return err
 		} else if len(matches) == 0 {
 			return ErrNoMatch
@@ -56,7 +57,7 @@ func (p *Page) narrow(view layout.View, selector, exclude *tree.Selector) error 
 		view.Only = setOf(matches)
 	}
 	if exclude != nil {
-		excluded, err := exclude.Find(root)
+		excluded, err := exclude.Find(ctx, root)
 		if err != nil {
 			return err
 		}

@@ -72,24 +72,40 @@ func revealContent(page *layout.Page, view *layout.View) (revealed bool) {
 	for _, b := range page.Blocks {
 		headline = headline || b.Size > 0 && page.Nodes[b.Box].Tag == atom.H1
 	}
-	largest := 0
+	largest, prose := 0, shownProse(page)
 	for _, c := range page.Concealed {
-		if !isDialog(c.HTML) {
+		if mayBeContent(c.HTML) {
 			largest = max(largest, c.Size)
 		}
 	}
 	for _, c := range page.Concealed {
 		needed := shell && c.Size >= leastText && c.Size > 2*page.Size ||
 			!headline && c.Size >= pageOfText && (c.Size > 8*page.Size || c.Titled && 2*c.Size > page.Size)
-		if needed && 4*c.Size > largest && !isDialog(c.HTML) && (c.Size >= 400 || !asksForScripts(textOf(c.HTML))) {
+		// What keeps its room on the page, or is there for a browser with no scripts, is meant to be seen.
+		waits := c.Veiled || c.HTML.DataAtom == atom.Noscript
+		needed = needed || waits && (c.Titled && !headline || c.Paragraphs > 1 && c.Size > prose)
+		if needed && 4*c.Size > largest && mayBeContent(c.HTML) && (c.Size >= 400 || !asksForScripts(textOf(c.HTML))) {
 			view.Revealed[c.HTML], revealed = true, true
 		}
 	}
 	return revealed
 }
 
-func isDialog(n *html.Node) bool {
-	return n.DataAtom == atom.Dialog || strings.HasSuffix(layout.Attr(n, "role"), "dialog")
+// mayBeContent is false of a dialog, of a notice about cookies and of terms, which never stand in for a page.
+func mayBeContent(n *html.Node) bool {
+	return n.DataAtom != atom.Dialog && !strings.HasSuffix(layout.Attr(n, "role"), "dialog") &&
+		!layout.Named(n, "cookie", "consent", "gdpr", "modal", "popup", "terms", "privacy", "legal", "disclaimer")
+}
+
+// shownProse measures the text of a page's longer blocks, which leaves its menus out.
+func shownProse(page *layout.Page) (size int) {
+	const sentence = 80
+	for _, b := range page.Blocks {
+		if b.Size >= sentence {
+			size += int(b.Size)
+		}
+	}
+	return size
 }
 
 // textOf returns the text within an element that is known to hold little.

@@ -121,7 +121,7 @@ func TestFocusSearchesWhatTheMainContentLeftOut(t *testing.T) {
 	const comments = "## Comments\n\nMy pump leaks in winter.\n\n"
 	const pump = "## Pump\n\nOil the pump.\n\n"
 	text := markdown(padded(pump))
-	text.Whole = func() (Text, error) { return markdown("Home, Oil, Help\n\n" + text.Content + comments), nil }
+	text.Whole = func() Text { return markdown("Home, Oil, Help\n\n" + text.Content + comments) }
 	for budget, want := range map[Budget]string{
 		{MaxChars: 300, Focus: "leak"}:               strings.TrimLeft(outsideMark, "\n") + comments,
 		{MaxChars: 300, Focus: "does the pump leak"}: pump + outsideMark + comments,
@@ -152,7 +152,7 @@ func TestFocusNeverPassesTheBudget(t *testing.T) {
 		}
 		text := withTerms(content)
 		text.TableHeader = []string{"", blocks[8]}[random.IntN(2)]
-		text.Whole = func() (Text, error) { return withTerms("## Quince\n\nA quince.\n\n" + content), nil }
+		text.Whole = func() Text { return withTerms("## Quince\n\nA quince.\n\n" + content) }
 		question := []string{"pear", "plum 梨", "quince fig"}[random.IntN(3)]
 		got := cut(t, text, Budget{MaxChars: 1 + random.IntN(300), Focus: question}).Content
 		if !utf8.ValidString(got) || got == "" && content != "" {

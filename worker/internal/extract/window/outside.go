@@ -22,11 +22,7 @@ func searchOutside(ctx context.Context, main *ranking, text Text, maxChars int) 
 	if text.Whole == nil || !lacksAny || maxChars <= 0 {
 		return "", nil
 	}
-	whole, err := text.Whole()
-	if err != nil {
-		return "", ctx.Err() // the main content was read, and still answers as well as it can
-	}
-	outside, err := rank(ctx, main.query, whole.without(text.Content), maxChars)
+	outside, err := rank(ctx, main.query, text.Whole().without(text.Content), maxChars)
 	if err != nil {
 		return "", err
 	}

@@ -37,7 +37,7 @@ type Text struct {
 	// Language is a language tag, or empty.
 	Language string
 	// Whole, if set, returns the document with what the choice of main content left out.
-	Whole func() (Text, error)
+	Whole func() Text
 }
 
 // Budget is what the caller has room for. Offset and Focus exclude each other.

@@ -1,13 +1,12 @@
 package layout
 
 import (
-	"strings"
-
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
-
-	"github.com/askvalet/valet/worker/internal/extract/visible"
 )
+
+// nodesPerCheck is how many nodes are laid out between two looks at whether to stop.
+const nodesPerCheck = 4096
 
 // View says which parts of a tree to lay out.
 type View struct {
@@ -15,27 +14,48 @@ type View struct {
 	Only     map[*html.Node]bool // if set, just these elements
 	Excluded map[*html.Node]bool
 	Revealed map[*html.Node]bool // shown although the page hides them
-	Tags     int                 // about how many tags there are, to size the page
+	Target   *html.Node          // an element whose place is wanted
+	Nodes    int                 // about how many nodes the tree has, to size the page
+	Done     <-chan struct{}     // once it is closed, the rest of the tree is left out
 }
 
 type builder struct {
 	Page
-	view   View
-	sheet  sheet
+	flow
+	view    View
+	sheet   sheet
+	panels  panels
+	toward  map[*html.Node]bool // the target and its ancestors, until it has been passed
+	visited int
+	stopped bool
+	open    bool      // whether the last block can take more content
+	hidden  Concealed // what is known of the hidden element in hand
+	last    string    // the last text in the open block
+	gap     gap
+	tick    string // the state of a checkbox that waits for its text
+	closed  *html.Node
+	opened  *html.Node // with closed: two elements that touch, with no text between them
+}
+
+// flow is what an element hands down to its content.
+type flow struct {
 	box    int32 // the innermost open box
-	open   bool  // whether the last block can take more content
 	code   bool
-	titled bool // the hidden element in hand holds an <h1>
-	last   byte // the last byte of text in the open block
-	closed *html.Node
-	opened *html.Node // with closed: two elements that touch, with no text between them
+	lines  bool // line ends count, outside code
+	spread bool // each child is a box
 }
 
 // Build lays out a view.
 func Build(view View) *Page {
 	b := builder{view: view}
-	b.Nodes = append(make([]Node, 0, view.Tags*3/4+1), Node{HTML: &html.Node{}, Parent: -1, Kind: Box})
-	b.Blocks = make([]Block, 0, view.Tags/8)
+	if view.Target != nil {
+		b.toward = map[*html.Node]bool{}
+		for n := view.Target; n != nil; n = n.Parent {
+			b.toward[n] = true
+		}
+	}
+	b.Nodes = append(make([]Node, 0, view.Nodes+1), Node{HTML: &html.Node{}, Parent: -1, Kind: Box})
+	b.Blocks = make([]Block, 0, view.Nodes/6)
 	b.children(view.Root, 0)
 	b.Nodes[0].End, b.Nodes[0].To = int32(len(b.Nodes)), int32(len(b.Blocks))
 	return &b.Page
@@ -43,154 +63,116 @@ func Build(view View) *Page {
 
 func (b *builder) children(n *html.Node, parent int32) {
 	searching := parent == 0 && b.view.Only != nil
-	for c := n.FirstChild; c != nil; c = c.NextSibling {
-		switch {
-		case c.Type == html.TextNode && !searching:
+	for c := n.FirstChild; c != nil && !b.stops(); c = c.NextSibling {
+		if c.Type == html.TextNode && !searching {
 			b.text(c, parent)
-		case c.Type != html.ElementNode || b.view.Excluded[c] || !b.shown(c):
+		}
+		if c.Type != html.ElementNode || b.view.Excluded[c] {
+			continue
+		}
+		from, concealed := int32(len(b.Nodes)), len(b.Concealed)
+		s, admitted := b.admit(c, parent)
+		switch {
+		case !admitted:
 		case searching && !b.view.Only[c]:
 			b.children(c, parent)
 		default:
-			b.element(c, parent)
+			b.element(c, s, parent)
+		}
+		if b.toward[c] {
+			hidden := !admitted && len(b.Concealed) > concealed && b.Concealed[concealed].Size > 0
+			outside := searching && int(from) == len(b.Nodes)
+			if b.toward = nil; !hidden && !outside {
+				b.Target = &Span{from, int32(len(b.Nodes))}
+			}
 		}
 	}
 }
 
-// shown reports whether to lay an element out, and takes note of those that matter although they are not seen.
-func (b *builder) shown(n *html.Node) bool {
-	switch {
-	case isNote(n):
-		b.Notes = append(b.Notes, n)
-		return false
-	case n.DataAtom == atom.Head:
-		b.unseenText(n)
-		return false
-	case n.DataAtom == atom.Html:
-		b.Language = Attr(n, "lang")
-		return true
-	case n.DataAtom == atom.Body:
-		// A page that hides its whole body does so only until its scripts have run.
-		return true
-	case n.DataAtom == atom.Style:
-		b.sheet.read(n)
-		return false
-	case neverText(n), b.code && isLineNumber(n):
-		return false
-	case b.view.Revealed[n]:
-		// A sheet that hides the content itself is waiting for scripts, so its other rules say little.
-		b.sheet.hiding = b.sheet.hiding && !b.sheet.hides(n)
-	case hidden(n), b.sheet.hides(n):
-		b.titled = false
-		if size := b.unseenText(n); size > 0 || n.DataAtom == atom.Template || Attr(n, "id") != "" {
-			b.Concealed = append(b.Concealed, Concealed{n, size, b.titled})
-		}
-		return false
-	}
-	return true
-}
-
-// unseenText measures the text within an element and collects the notes there.
-func (b *builder) unseenText(n *html.Node) (size int) {
-	for c := n.FirstChild; c != nil; c = c.NextSibling {
-		switch {
-		case c.Type == html.TextNode:
-			size += inkSize(c.Data)
-		case isNote(c):
-			b.Notes = append(b.Notes, c)
-		case c.DataAtom == atom.Style && n.DataAtom == atom.Head:
-			b.sheet.read(c)
-		case !neverText(c):
-			b.titled = b.titled || c.DataAtom == atom.H1
-			size += b.unseenText(c)
+func (b *builder) stops() bool {
+	if b.visited++; b.visited%nodesPerCheck == 0 {
+		select {
+		case <-b.view.Done:
+			b.stopped = true
+		default:
 		}
 	}
-	return size
+	return b.stopped
 }
 
-func (b *builder) element(n *html.Node, parent int32) {
-	at, kind := int32(len(b.Nodes)), kindOf(n)
-	if parent == 0 && n.Parent != nil && n.Parent.DataAtom == atom.Pre {
-		kind = Code
-	} else if parent == 0 && kind == Inline && b.view.Only != nil || b.code && kind == Code {
-		kind = Box
+func (b *builder) element(n *html.Node, s style, parent int32) {
+	if neverText(n) {
+		b.replaced(n, parent)
+		return
 	}
-	outerBox, outerCode := b.box, b.code
+	at, tag, outer := int32(len(b.Nodes)), tagOf(n, s), b.flow
+	kind := b.kindOf(n, tag, s, parent)
 	edge := kind != Inline && !b.code
 	if edge {
 		b.open, b.box, b.code = false, at, kind == Code
 	}
+	around := b.gapAround(tag, s)
+	b.gap, b.spread = max(b.gap, around), s&spreads != 0
+	b.lines = !b.code && (b.lines || s&keepsLines != 0)
 	if b.closed != nil && b.opened == nil {
 		b.opened = n
 	}
-	b.Nodes = append(b.Nodes, Node{HTML: n, Parent: parent, From: b.nextBlock(), Tag: n.DataAtom, Kind: kind})
-	switch n.DataAtom {
-	case atom.Img:
-		b.block(at).Images++
-		b.last = ' '
-	case atom.Br:
-		b.last = ' '
-	case atom.Math:
-		b.formula(n, at)
-	default:
-		b.children(n, at)
-	}
+	b.Nodes = append(b.Nodes, Node{HTML: n, Parent: parent, From: b.nextBlock(), Tag: tag, Kind: kind, Role: roleOf(tag, s)})
+	b.content(n, s, at)
 	b.Nodes[at].End, b.Nodes[at].To = int32(len(b.Nodes)), int32(len(b.Blocks))
 	if edge {
-		b.open, b.box, b.code = false, outerBox, outerCode
+		b.open, b.tick = false, ""
 	}
-	b.closed, b.opened = n, nil
-	if n.DataAtom == atom.Table && !b.code && b.holdsData(at) {
+	b.flow, b.gap, b.closed, b.opened = outer, max(b.gap, around), n, nil
+	if tag == atom.Table && kind == Box && !b.code && b.holdsData(at) {
 		b.Nodes[at].Kind = Grid
 	}
 }
 
-// formula lays MathML out as the TeX that it came from, if it says, since its own text loses powers and fractions.
-func (b *builder) formula(n *html.Node, at int32) {
-	source := Attr(n, "alttext")
-	for d := range n.Descendants() {
-		if d.DataAtom == atom.Annotation && d.FirstChild != nil && strings.Contains(Attr(d, "encoding"), "tex") {
-			source = d.FirstChild.Data
-		}
-	}
-	if source != "" {
-		b.text(&html.Node{Data: source}, at)
-		return
-	}
-	b.symbols(n, at)
-}
-
-func (b *builder) symbols(n *html.Node, at int32) {
-	for c := n.FirstChild; c != nil; c = c.NextSibling {
-		if c.Type == html.TextNode {
-			b.text(c, at)
-		} else if !Hides(c) && c.DataAtom != atom.Annotation && c.Data != "mphantom" {
-			b.symbols(c, at)
-		}
+func (b *builder) kindOf(n *html.Node, tag atom.Atom, s style, parent int32) Kind {
+	switch kind := kindOf(tag); {
+	case b.code:
+		return min(kind, Box)
+	case kind == Code, parent == 0 && n.Parent.DataAtom == atom.Pre, isCode(n, s):
+		return Code
+	case parent == 0 && b.view.Only != nil, s&tabPanel != 0 && tag != atom.Span:
+		return Box
+	case tag == atom.Div && s&inFlow != 0, tag == atom.Noscript && !b.view.Revealed[n]:
+		return Inline
+	default:
+		return kind
 	}
 }
 
-func (b *builder) text(n *html.Node, parent int32) {
-	text, size := n.Data, inkSize(n.Data)
-	if size > 0 {
-		if text = visible.Text(text); len(text) != len(n.Data) {
-			size = inkSize(text)
-		}
-	} else if b.code {
-		text = visible.Text(text)
+// gapAround returns what a style puts before and after an element, whatever its tag.
+func (b *builder) gapAround(tag atom.Atom, s style) gap {
+	switch {
+	case tag == atom.Img || tag == atom.Br || tag == atom.Sup || tag == atom.Sub:
+		return noGap
+	case b.spread || s&apart != 0:
+		return boxGap
+	case s&ownLine != 0:
+		return lineGap
+	case s&spoken != 0:
+		return wordGap
 	}
-	if text == "" || size == 0 && !b.open && !b.code {
-		return
+	return noGap
+}
+
+func roleOf(tag atom.Atom, s style) Role {
+	switch {
+	case tag == atom.Ol && s&lowerAlpha != 0:
+		return LowerAlpha
+	case tag == atom.Ol && s&upperAlpha != 0:
+		return UpperAlpha
+	case tag == atom.Ol && s&lowerRoman != 0:
+		return LowerRoman
+	case tag == atom.Ol && s&upperRoman != 0:
+		return UpperRoman
+	case s&struck != 0 || isStruckTag(tag):
+		return Struck
 	}
-	at := int32(len(b.Nodes))
-	node := Node{HTML: n, Text: text, Parent: parent, End: at + 1, From: b.nextBlock()}
-	node.Separated = b.open && !b.code && b.opened != nil && startsWord(b.closed, b.opened, b.last, text[0])
-	if size > 0 {
-		b.block(at).Size += int32(size)
-		b.Size += size
-	}
-	node.To = int32(len(b.Blocks))
-	b.Nodes = append(b.Nodes, node)
-	b.last, b.closed, b.opened = text[len(text)-1], nil, nil
+	return Plain
 }
 
 // nextBlock is the index of the block that content would go to now.
@@ -209,35 +191,4 @@ func (b *builder) block(node int32) *Block {
 	block := &b.Blocks[len(b.Blocks)-1]
 	block.To = node + 1
 	return block
-}
-
-func inkSize(s string) (size int) {
-	for i := 0; i < len(s); i++ {
-		if c := s[i]; c > ' ' {
-			size++
-			if c == 0xa0 && i > 0 && s[i-1] == 0xc2 {
-				size -= 2
-			}
-		}
-	}
-	return size
-}
-
-// startsWord guesses whether a style sheet sets two touching elements apart, as with <a>Home</a><a>News</a>.
-func startsWord(left, right *html.Node, last, first byte) bool {
-	if last <= ' ' || first <= ' ' || right.DataAtom == atom.Sup || right.DataAtom == atom.Sub {
-		return false
-	}
-	lower, upper, digit := last >= 'a' && last <= 'z', first >= 'A' && first <= 'Z', last >= '0' && last <= '9'
-	switch {
-	case left.DataAtom == right.DataAtom && (left.DataAtom == atom.A || left.DataAtom == atom.Button || left.DataAtom == atom.Label):
-		return first >= '0'
-	case left.Parent != nil && left.Parent.DataAtom == atom.Code:
-		return false
-	case lower:
-		return upper || first >= '0' && first <= '9' || first == '$'
-	case digit:
-		return upper || first >= 'a' && first <= 'z' || first == '$'
-	}
-	return upper && (last == ':' || last == '?' || last == '!' || last == ')')
 }

@@ -1,4 +1,6 @@
-// Package layout lays out what a reader would see of an HTML tree: a flat list of nodes, and their text cut into blocks.
+// Package layout lays out what a reader can reach in an HTML tree: a flat list of nodes, and their text cut into
+// blocks. It decides what is hidden, and records what a page shows by style alone, such as a struck price, so that
+// later stages need not read styles. It never changes the tree.
 package layout
 
 import (
@@ -18,16 +20,37 @@ const (
 	Grid               // a table of data, as opposed to one that arranges the page
 )
 
+// Role says what a node means, where its tag does not.
+type Role uint8
+
+// The roles of a node.
+const (
+	Plain          Role = iota
+	Struck              // an element whose text is crossed out
+	Formula             // an element whose text is TeX
+	DisplayFormula      // the same, set on a line of its own
+	Embed               // a frame or a player, which counts as an image
+	Label               // the name of a tab, repeated at the top of its panel
+	Checkbox            // the text "[x]" or "[ ]"
+	Lines               // text whose line ends count
+	LowerAlpha          // a list that counts a, b, c
+	UpperAlpha          // a list that counts A, B, C
+	LowerRoman          // a list that counts i, ii, iii
+	UpperRoman          // a list that counts I, II, III
+)
+
 // Node is a visible element or run of text.
 type Node struct {
 	HTML      *html.Node
-	Text      string // of a Text node, without invisible characters
-	Parent    int32  // -1 for the root
-	End       int32  // the node's descendants are those after it, up to End
-	From, To  int32  // the blocks that it has a part in
-	Tag       atom.Atom
+	Text      string    // of a Text node, without invisible characters
+	Parent    int32     // -1 for the root
+	End       int32     // the node's descendants are those after it, up to End
+	From, To  int32     // the blocks that it has a part in
+	Tag       atom.Atom // the element's own, or the one that its ARIA role stands for
 	Kind      Kind
+	Role      Role
 	Separated bool // a Text node that follows its neighbour without a space, yet starts a new word
+	NewLine   bool // a Separated node that a style puts on a new line
 }
 
 // Block is a paragraph, heading, cell or the like: the inline content between two edges of boxes.
@@ -40,19 +63,28 @@ type Block struct {
 
 // Concealed is an element that was left out because the page hides it.
 type Concealed struct {
-	HTML   *html.Node
-	Size   int  // bytes of text, white space aside
-	Titled bool // it holds an <h1>
+	HTML       *html.Node
+	Size       int   // bytes of text, white space aside
+	Titled     bool  // it holds an <h1>
+	Paragraphs int   // how many <p> elements it holds
+	Within     int32 // the node that it would be a child of
+	// Veiled says that it keeps its room on the page, as text does that a script will fade in.
+	Veiled bool
 }
+
+// Span is the nodes from one index up to another.
+type Span struct{ From, To int32 }
 
 // Page holds nodes and blocks in document order. Node 0 is the root.
 type Page struct {
 	Nodes     []Node
 	Blocks    []Block
 	Size      int          // bytes of text, white space aside
-	Notes     []*html.Node // title, base, meta, link and script elements
+	Notes     []*html.Node // title, base, meta, link and script elements, and links with a rel, shown or not
 	Concealed []Concealed
 	Language  string
+	Rendered  bool  // a browser ran the page's scripts and marked what it saw
+	Target    *Span // the nodes of the view's target, which may be none; nil if it is not on show
 }
 
 // BlockText returns the text of a block with its white space collapsed.

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
+	"github.com/askvalet/valet/shared"
 	"github.com/askvalet/valet/worker/internal/extract/htmldoc/layout"
 	"github.com/askvalet/valet/worker/internal/extract/visible"
 )
@@ -16,10 +17,11 @@ import (
 // longestField is the most bytes of a field.
 const longestField = 1000
 
-// Facts are a page's metadata, each one visible line. Base and Canonical are as written, so may be relative.
+// Facts are a page's metadata, each one visible line.
 type Facts struct {
 	Title, Author, Date, Language, Description, SiteName string
-	Base, Canonical                                      string
+	Base, Canonical, Next, Previous, Refresh             string // addresses as written, so they may be relative
+	Product                                              *shared.Product
 	Tab                                                  string   // the <title>, whole
 	Types                                                []string // from schema.org and Open Graph
 	Schemas                                              []string // the text of its JSON-LD
@@ -52,6 +54,9 @@ func Read(page *layout.Page) Facts {
 			if f.Canonical == "" && strings.EqualFold(layout.Attr(n, "rel"), "canonical") {
 				f.Canonical = layout.Attr(n, "href")
 			}
+			if layout.Attr(n, "itemprop") == "availability" {
+				t["availability"] = cmp.Or(t["availability"], layout.Attr(n, "href"))
+			}
 		case atom.Meta:
 			for _, key := range [...]string{"name", "property", "itemprop", "http-equiv"} {
 				if name := strings.ToLower(layout.Attr(n, key)); name != "" && t[name] == "" {
@@ -78,6 +83,9 @@ func Read(page *layout.Page) Facts {
 		person(t.first("article:author")), person(seen.author))
 	f.Date = cmp.Or(day(data.date), day(t.first("article:published_time", "citation_publication_date", "citation_date", "datepublished",
 		"date", "dc.date", "dc.date.issued", "dcterms.created", "pubdate", "publishdate", "publish-date", "parsely-pub-date")), seen.date)
+	f.Next, f.Previous = readNeighbours(page)
+	f.Refresh = RefreshTarget(t["refresh"])
+	f.Product = readProduct(page, data.products, t, f.Title)
 	return f
 }
 

@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"slices"
 	"strings"
+
+	"github.com/askvalet/valet/shared"
 )
 
 // schemaBudget is the most bytes of JSON-LD that are read of a page.
@@ -16,22 +18,25 @@ type schema struct {
 	types                             []string
 	authors                           names
 	names                             map[string]string // by @id
+	products                          []shared.Product
 	spent                             int
 }
 
 // thing is a schema.org item.
 type thing struct {
-	ID            string  `json:"@id"`
-	Type          names   `json:"@type"`
-	Name          string  `json:"name"`
-	Headline      string  `json:"headline"`
-	Description   string  `json:"description"`
-	DatePublished string  `json:"datePublished"`
-	DateCreated   string  `json:"dateCreated"`
-	Author        names   `json:"author"`
-	Publisher     names   `json:"publisher"`
-	Graph         []thing `json:"@graph"`
-	MainEntity    *thing  `json:"mainEntity"`
+	ID            string      `json:"@id"`
+	Type          names       `json:"@type"`
+	Name          string      `json:"name"`
+	Headline      string      `json:"headline"`
+	Description   string      `json:"description"`
+	DatePublished string      `json:"datePublished"`
+	DateCreated   string      `json:"dateCreated"`
+	Author        names       `json:"author"`
+	Publisher     names       `json:"publisher"`
+	Graph         []thing     `json:"@graph"`
+	MainEntity    *thing      `json:"mainEntity"`
+	Offers        list[offer] `json:"offers"`
+	Variants      []thing     `json:"hasVariant"`
 }
 
 // name is a thing that is only referred to, in an object or by a bare string.
@@ -40,24 +45,32 @@ type name struct {
 	Name string `json:"name"`
 }
 
-// names is one name or a list of them.
-type names []name
+// UnmarshalJSON reads a bare string as a name.
+func (n *name) UnmarshalJSON(data []byte) error {
+	if data[0] == '"' {
+		return json.Unmarshal(data, &n.Name)
+	}
+	type fields name // without this method
+	return json.Unmarshal(data, (*fields)(n))
+}
+
+type names = list[name]
+
+// list is one value or a list of them, as any property of JSON-LD may be.
+type list[T any] []T
 
 // UnmarshalJSON never fails: a value of the wrong type must not cost the rest of the item.
-func (n *names) UnmarshalJSON(data []byte) error {
+func (l *list[T]) UnmarshalJSON(data []byte) error {
+	const mostItems = 20
 	items := []json.RawMessage{data}
 	if data[0] == '[' {
 		items = nil
 		_ = json.Unmarshal(data, &items)
 	}
-	for _, item := range items[:min(len(items), 20)] {
-		var one name
-		if item[0] == '"' {
-			_ = json.Unmarshal(item, &one.Name)
-		} else {
-			_ = json.Unmarshal(item, &one)
-		}
-		*n = append(*n, one)
+	for _, item := range items[:min(len(items), mostItems)] {
+		var one T
+		_ = json.Unmarshal(item, &one)
+		*l = append(*l, one)
 	}
 	return nil
 }
@@ -95,6 +108,9 @@ func (s *schema) add(t *thing) {
 		switch kind.Name {
 		case "WebSite":
 			s.site = cmp.Or(t.Name, s.site)
+		case "Product", "ProductGroup", "IndividualProduct", "ProductModel", "Vehicle", "Car":
+			s.products = append(s.products, productOf(t))
+			s.addWork(t)
 		case "Review", "Comment", "VideoObject", "ImageObject", "Organization", "Person":
 		default:
 			s.addWork(t)

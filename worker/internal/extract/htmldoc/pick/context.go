@@ -4,7 +4,9 @@ import "slices"
 
 // Review returns the features for a later forest: the first ones, and how the last forest scored the blocks around each.
 func (e *Evidence) Review(first *Table, chances []float32) *Table {
-	t := &Table{Rows: first.Rows, Columns: slices.Grow(slices.Clip(first.Columns), 64)}
+	t := &Table{Rows: first.Rows, Columns: slices.Grow(slices.Clip(first.Columns), 64), named: first.named}
+	t.names = slices.Clip(first.names)
+	t.stage = "second look, "
 	e.describeScores(t, chances)
 	return t
 }
@@ -31,26 +33,28 @@ func (e *Evidence) describeScores(t *Table, chances []float32) {
 		m.before[i+1] = m.before[i] + chance*float32(b[i].words)
 	}
 	total := m.of(0)
-	own := t.add(func(i int) byte { return share(chances[i]) })
-	for _, by := range [...]int{-2, -1, 1, 2} {
-		t.shifted(own, by)
-	}
-	t.add(func(i int) byte { return own[max(b[i].heading, 0)] })
-	t.add(func(i int) byte { return ratio(m.before[i], total) })
-	t.add(func(i int) byte { return count(m.before[i]) })
-	t.add(func(i int) byte { return count(total - m.before[i+1]) })
-	t.constant(count(total) / 2)
-	t.constant(ratio(total, e.total.words) / 4)
-	for _, decay := range [...]float32{0.6, 0.92} {
-		e.describeRun(t.column(), chances, decay, 0, 1)
-		e.describeRun(t.column(), chances, decay, len(b)-1, -1)
-	}
-	e.eachLevel(t, func(add func(func(int32) byte), _ []int32) {
-		add(func(r int32) byte { return ratio(m.of(r), e.within(r).words) })
-		add(func(r int32) byte { return ratio(m.of(r), total) })
+	own := t.add("chance", func(i int) byte { return share(chances[i]) })
+	t.shifted("chance 2 before", own, -2)
+	t.shifted("chance 1 before", own, -1)
+	t.shifted("chance 1 after", own, 1)
+	t.shifted("chance 2 after", own, 2)
+	t.add("heading chance", func(i int) byte { return own[max(b[i].heading, 0)] })
+	t.add("content share before", func(i int) byte { return ratio(m.before[i], total) })
+	t.add("content before", func(i int) byte { return count(m.before[i]) })
+	t.add("content after", func(i int) byte { return count(total - m.before[i+1]) })
+	t.constant("page content", count(total)/2)
+	t.constant("page content share", ratio(total, e.all.words)/4)
+	const near, far = 0.6, 0.92 // how much of a block's weight is left a block further on
+	e.describeRun(t.column("chances near before"), chances, near, 0, 1)
+	e.describeRun(t.column("chances near after"), chances, near, len(b)-1, -1)
+	e.describeRun(t.column("chances far before"), chances, far, 0, 1)
+	e.describeRun(t.column("chances far after"), chances, far, len(b)-1, -1)
+	e.eachLevel(t, func(add regionAdder, _ []int32) {
+		add("mean chance", func(r int32) byte { return ratio(m.of(r), e.within(r).words) })
+		add("content share", func(r int32) byte { return ratio(m.of(r), total) })
 	})
-	e.describePeers(t, m, len(e.groups), func(b *block) int32 { return b.group })
-	e.describePeers(t, m, len(b)+1, func(b *block) int32 { return b.heading + 1 })
+	e.describePeers(t, "group: ", m, len(e.groups), func(b *block) int32 { return b.group })
+	e.describePeers(t, "section: ", m, len(b)+1, func(b *block) int32 { return b.heading + 1 })
 	e.describeCore(t, m)
 }
 
@@ -65,18 +69,22 @@ func (e *Evidence) describeRun(column []byte, chances []float32, decay float32, 
 }
 
 // describePeers compares each block with the others of its set.
-func (e *Evidence) describePeers(t *Table, m masses, sets int, setOf func(*block) int32) {
+func (e *Evidence) describePeers(t *Table, scope string, m masses, sets int, setOf func(*block) int32) {
 	mass, words, index := make([]float32, sets), make([]float32, sets), make([]int32, len(e.blocks))
 	for i := range e.blocks {
 		set := setOf(&e.blocks[i])
-		index[i], mass[set], words[set] = set, mass[set]+m.before[i+1]-m.before[i], words[set]+float32(e.blocks[i].words)
+		index[i] = set
+		mass[set] += m.before[i+1] - m.before[i]
+		words[set] += float32(e.blocks[i].words)
 	}
 	means, parts := make([]byte, sets), make([]byte, sets)
 	for set := range sets {
 		means[set], parts[set] = ratio(mass[set], words[set]), ratio(mass[set], m.of(0))
 	}
-	t.through(index, means)
-	t.through(index, parts)
+	t.scope = scope
+	t.through("mean chance", index, means)
+	t.through("content share", index, parts)
+	t.scope = ""
 }
 
 // describeCore places each block against the one element that best fits the content.
@@ -98,10 +106,10 @@ func (e *Evidence) describeCore(t *Table, m masses) {
 		}
 	}
 	n := &e.page.Nodes[core]
-	t.add(func(i int) byte { return ratio(fits[e.blocks[i].region], fits[core]) })
-	t.add(func(i int) byte { return branch[e.blocks[i].region] })
-	t.add(func(i int) byte { return signed(float32(int32(i) - n.From)) })
-	t.add(func(i int) byte { return signed(float32(n.To - 1 - int32(i))) })
-	t.add(func(i int) byte { return signed(float32(e.nodes[e.page.Blocks[i].Box].depth - e.nodes[core].depth)) })
-	t.constant(share(fits[core]) / 2)
+	t.add("best fit around", func(i int) byte { return ratio(fits[e.blocks[i].region], fits[core]) })
+	t.add("branch chance", func(i int) byte { return branch[e.blocks[i].region] })
+	t.add("blocks from core start", func(i int) byte { return signed(float32(int32(i) - n.From)) })
+	t.add("blocks to core end", func(i int) byte { return signed(float32(n.To - 1 - int32(i))) })
+	t.add("depth below core", func(i int) byte { return signed(float32(e.nodes[e.page.Blocks[i].Box].depth - e.nodes[core].depth)) })
+	t.constant("core fit", share(fits[core])/2)
 }

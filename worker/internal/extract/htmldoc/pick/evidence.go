@@ -5,6 +5,7 @@
 package pick
 
 import (
+	"math/bits"
 	"net/url"
 	"slices"
 	"strings"
@@ -36,9 +37,11 @@ type Evidence struct {
 	words  []Word
 	groups []group
 	title  int // the block that most likely is the title
-	total  sums
+	all    sums
+	traits traits
 
-	comment, comments Word
+	known knownWords
+	salt  Word // see ForgetLanguage
 }
 
 type element struct {
@@ -63,6 +66,8 @@ type block struct {
 	copies   int32 // blocks with the same words, itself included
 	earlier  int32 // those of them before it
 	covered  [textMarks]int32
+	opening  marks // of its first word
+	breaks   int32 // line breaks
 	bytes    int32
 	before   sums
 }
@@ -75,13 +80,13 @@ func (s sums) minus(t sums) sums {
 }
 
 // group is the blocks that one place in the page's template produced.
-type group struct{ blocks, words, linked float32 }
+type group struct{ blocks, words, linked, prose float32 }
 
 // Observe reads a page's markup and text.
 func Observe(page *layout.Page, hints Hints) *Evidence {
 	e := &Evidence{page: page, hints: hints, nodes: make([]element, len(page.Nodes)), blocks: make([]block, len(page.Blocks))}
 	e.names, e.words = make([]Word, 0, 2*len(page.Nodes)), make([]Word, 0, page.Size/4)
-	e.comment, e.comments = hash(inName, "comment"), hash(inName, "comments")
+	e.known = newKnownWords()
 	site := ""
 	if address, err := url.Parse(hints.URL); err == nil {
 		site = strings.TrimPrefix(address.Hostname(), "www.")
@@ -94,6 +99,7 @@ func Observe(page *layout.Page, hints Hints) *Evidence {
 	for i := range e.blocks {
 		e.readBlock(i)
 	}
+	e.traits.readNotes(page)
 	e.countSiblings()
 	e.countRepeats()
 	e.findTitle()
@@ -107,6 +113,7 @@ func (e *Evidence) readElement(at int32, site string) {
 	if n.Kind == layout.Grid {
 		el.marks |= inTable
 	}
+	e.traits.readTag(n.Tag)
 	el.from, el.shape = int32(len(e.names)), hash(inTag, n.HTML.Data)
 	if n.Tag == 0 {
 		e.addNames(el, n.HTML.Data)
@@ -133,11 +140,12 @@ func (e *Evidence) readElement(at int32, site string) {
 				el.marks |= inMuted
 			}
 		case "href":
+			e.traits.readLink(a.Val)
 			el.marks |= linkMarks(a.Val, site)
 			e.addNames(el, folderOf(a.Val))
 		}
 	}
-	if names := e.names[el.from:]; n.Tag != atom.Body && n.Tag != atom.Article && (slices.Contains(names, e.comment) || slices.Contains(names, e.comments)) {
+	if names := e.names[el.from:]; n.Tag != atom.Body && n.Tag != atom.Article && (slices.Contains(names, e.known.comment) || slices.Contains(names, e.known.comments)) {
 		el.marks |= inComments
 	}
 	el.to, el.path = int32(len(e.names)), (parent.path*31+el.shape)*16777619
@@ -150,7 +158,7 @@ func (e *Evidence) readElement(at int32, site string) {
 // shapeWith adds an element's first class, less the digits that number one of a series.
 func shapeWith(shape Word, class string) Word {
 	class = strings.TrimLeft(class, " \n\t")
-	for i := 0; i < min(len(class), 40) && class[i] > ' ' && class[i]-'0' > 9; i++ {
+	for i := 0; i < min(len(class), 40) && class[i] > ' ' && (class[i] < '0' || class[i] > '9'); i++ {
 		shape = shape.with(class[i])
 	}
 	return shape
@@ -174,38 +182,49 @@ next:
 
 func (e *Evidence) readBlock(at int) {
 	source, b := &e.page.Blocks[at], &e.blocks[at]
-	b.from, b.holder, b.before, b.heading = int32(len(e.words)), e.page.Nodes[source.From].Parent, e.total, -1
+	b.from, b.holder, b.before, b.heading = int32(len(e.words)), e.page.Nodes[source.From].Parent, e.all, -1
 	longest := int32(0)
 	for i := source.From; i < source.To; i++ {
 		n := &e.page.Nodes[i]
 		if n.Kind != layout.Text {
+			b.breaks += int32(flag(n.Tag == atom.Br))
 			continue
 		}
 		before := b.words
+		if before == 0 {
+			b.opening = e.nodes[n.Parent].marks
+		}
 		e.words = b.read(e.words, n.Text)
 		count := b.words - before
 		if count > longest {
 			longest, b.holder = count, n.Parent
 		}
-		for k, m := 0, e.nodes[n.Parent].marks>>boxMarks; m != 0; k, m = k+1, m>>1 {
-			b.covered[k] += count * int32(m&1)
+		for k, m := 0, e.nodes[n.Parent].marks; k < textMarks && inLink<<k <= m; k++ {
+			if m&(inLink<<k) != 0 {
+				b.covered[k] += count
+			}
 		}
 	}
 	b.to, b.region, b.bytes = int32(len(e.words)), e.nodes[source.Box].region, source.Size
 	if e.nodes[source.Box].marks&inHeading != 0 {
 		b.heading = int32(at)
-		e.total.headings++
+		e.all.headings++
 	} else if at > 0 {
 		b.heading = e.blocks[at-1].heading
 	}
-	e.total.words += float32(b.words)
-	e.total.linked += float32(b.linked())
-	e.total.prose += b.proseWords()
-	e.total.images += float32(source.Images)
-	e.total.prices += float32(min(b.currency, 1))
+	e.all.words += float32(b.words)
+	e.all.linked += float32(b.linked())
+	e.all.prose += b.proseWords()
+	e.all.images += float32(source.Images)
+	e.all.prices += float32(min(b.currency, 1))
 }
 
-func (b *block) linked() int32 { return b.covered[0] }
+// coveredBy counts the words that have one of the marks from inLink on. A mark's bit gives its place in covered.
+func (b *block) coveredBy(mark marks) int32 {
+	return b.covered[bits.TrailingZeros32(uint32(mark))-boxMarks]
+}
+
+func (b *block) linked() int32 { return b.coveredBy(inLink) }
 
 // proseWords counts the words of a block that reads like a sentence.
 func (b *block) proseWords() float32 {
@@ -223,7 +242,7 @@ func (e *Evidence) within(node int32) sums {
 
 func (e *Evidence) upTo(block int32) sums {
 	if int(block) == len(e.blocks) {
-		return e.total
+		return e.all
 	}
 	return e.blocks[block].before
 }

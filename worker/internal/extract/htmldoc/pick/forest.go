@@ -21,22 +21,34 @@ type Tree struct {
 // Forest is a sum of trees.
 type Forest []Tree
 
+// lanes is how many rows a tree judges at once: the bytes of a uint64.
+const lanes = 8
+
 // Add adds the tree's leaf for each row to sums, which has the padded length of a column.
-// Levels stay below 128, so one addition compares eight rows.
+//
+// This is the extractor's hottest loop, so it reads eight rows of a column as one uint64, a byte to each row.
+// Adding 127-Above to a level sets the byte's top bit exactly when the level is above Above, and never carries into
+// the next byte, since levels are below 128. Those top bits are the eight rows' answers. The earlier answers move down
+// a bit to make room for each new one, so that in the end each byte holds the number of its row's leaf.
 func (tree *Tree) Add(sums []int32, columns [][]byte) {
-	const ones, tops, mask = 0x0101010101010101, 0x8080808080808080, 1<<Depth - 1
+	const (
+		ones = 0x0101010101010101 // multiplying by it copies a byte into every lane
+		tops = 0x8080808080808080 // the top bit of every lane
+		mask = 1<<Depth - 1       // a leaf's number in the lowest lane
+	)
 	var asked [Depth][]byte
 	var lift [Depth]uint64
 	for d := range Depth {
 		asked[d], lift[d] = columns[tree.Columns[d]], uint64(127-tree.Above[d])*ones
 	}
-	for i := 0; i+8 <= len(sums); i += 8 {
+	for i := 0; i+lanes <= len(sums); i += lanes {
 		var leaves uint64
 		for d := range Depth {
-			leaves = leaves>>1 | (binary.LittleEndian.Uint64(asked[d][i:i+8])+lift[d])&tops
+			answers := (binary.LittleEndian.Uint64(asked[d][i:i+lanes]) + lift[d]) & tops
+			leaves = leaves>>1 | answers
 		}
-		leaves >>= 8 - Depth
-		s := (*[8]int32)(sums[i:])
+		leaves >>= 8 - Depth // from the top of each byte to its bottom
+		s := (*[lanes]int32)(sums[i:])
 		s[0] += int32(tree.Leaves[leaves&mask])
 		s[1] += int32(tree.Leaves[leaves>>8&mask])
 		s[2] += int32(tree.Leaves[leaves>>16&mask])

@@ -8,8 +8,23 @@ import (
 	"slices"
 )
 
-// PageKinds is how many kinds of page the lexicon tells apart.
-const PageKinds = 5
+// Kind is a kind of page that the lexicon tells apart.
+type Kind int
+
+// The kinds of page, and how many there are.
+const (
+	Article Kind = iota
+	Thread
+	Product
+	Listing
+	Service
+	Manual
+	PageKinds
+)
+
+var kindNames = [PageKinds]string{
+	"page is article", "page is thread", "page is product", "page is listing", "page is service", "page is manual",
+}
 
 // Entry is what a word says of the blocks and pages that have it, in log-odds times Scale.
 type Entry struct {
@@ -27,13 +42,13 @@ const Scale = 32
 // Lexicon is a hash table of entries.
 type Lexicon struct {
 	slots []Entry
-	shift int
+	bits  int // there are 2^bits slots
 }
 
 // NewLexicon indexes entries.
 func NewLexicon(entries []Entry) *Lexicon {
 	size := bits.Len(uint(2*len(entries) + 1))
-	l := &Lexicon{slots: make([]Entry, 1<<size), shift: 32 - size}
+	l := &Lexicon{slots: make([]Entry, 1<<size), bits: size}
 	for _, entry := range entries {
 		*l.find(entry.Word) = entry
 	}
@@ -42,7 +57,7 @@ func NewLexicon(entries []Entry) *Lexicon {
 
 // find returns a word's entry, which is all zeros for an unknown word.
 func (l *Lexicon) find(w Word) *Entry {
-	for at := int(w * 0x9e3779b1 >> l.shift); ; at = (at + 1) & (len(l.slots) - 1) {
+	for at := w.slot(l.bits); ; at = (at + 1) % len(l.slots) {
 		if entry := &l.slots[at]; entry.Word == w || entry.Word == 0 {
 			return entry
 		}
@@ -69,7 +84,7 @@ func (e *Evidence) wraps(node int32) bool {
 	return int(n.To-n.From) == len(e.blocks)
 }
 
-// Cues returns the distinct words that tell what kind of page this is: its names, types, title and path.
+// Cues returns the words that tell what kind of page this is: its names, types, title, path and traits.
 func (e *Evidence) Cues() []Word {
 	var seen wordSet
 	cues := make([]Word, 0, 512)
@@ -85,13 +100,15 @@ func (e *Evidence) Cues() []Word {
 	for _, name := range e.hints.Types {
 		strong = append(strong, hash(inSchema, name))
 	}
-	for _, w := range new(prose).read(strong, e.hints.Title) {
+	for _, w := range e.wordsOf(strong, e.hints.Title) {
 		add(w)
 	}
 	for _, w := range e.names {
 		add(w)
 	}
-	return cues
+	// The traits are few beside the names, and hold on more sites, so each counts twice.
+	traits := e.traitCues()
+	return append(append(cues, traits...), traits...)
 }
 
 // Spread is what the weights of so many words are multiplied by, so that a long text does not swamp a short one.
@@ -112,6 +129,45 @@ func (l *Lexicon) weigh(words []Word) verdict {
 		float32(joint) * spread, float32(near) * spread, float32(alone) / float32(Scale*max(len(words), 1)),
 		float32(least) / Scale, float32(most) / Scale,
 	}
+}
+
+// known is the level of the share of a page's words that have an entry, judged by a sample. It is low in a language
+// that the lexicon did not learn.
+func (l *Lexicon) known(e *Evidence) byte {
+	const sample = 200
+	var found, tried float32
+	for i := 0; i < len(e.words); i += len(e.words)/sample + 1 {
+		tried++
+		found += float32(flag(l.find(e.words[i]).Word != 0))
+	}
+	return ratio(found, tried) / 4
+}
+
+// ForgetLanguage makes a page's words unknown to any lexicon, as those of another language are. Words that were
+// equal stay equal. It is for training.
+func (e *Evidence) ForgetLanguage() {
+	// A salt of the site's own keeps a lexicon from learning the new words.
+	e.salt = hash(inAddress, e.hints.URL) &^ 1
+	e.disguise(e.words)
+}
+
+// disguise changes all words but numbers by the page's salt, which is 0 outside training.
+func (e *Evidence) disguise(words []Word) []Word {
+	number := hash(inText, "0")
+	for i := 0; e.salt != 0 && i < len(words); i++ {
+		if words[i] != number {
+			words[i] ^= e.salt
+		}
+	}
+	return words
+}
+
+// wordsOf appends the words of a text that is not one of the page's blocks.
+func (e *Evidence) wordsOf(words []Word, text string) []Word {
+	start := len(words)
+	words = new(prose).read(words, text)
+	e.disguise(words[start:])
+	return words
 }
 
 func (l *Lexicon) kinds(cues []Word) (odds [PageKinds]float32) {

@@ -40,10 +40,19 @@ const (
 	inBold
 	inItalic
 	inTime
+	inMonospace
 
 	boxMarks  = 22
-	textMarks = 7
+	textMarks = 8
 )
+
+// markNames are the names of the marks as features, in the order of their bits.
+var markNames = [boxMarks + textMarks]string{
+	"in nav", "in header", "in footer", "in aside", "in main", "in article", "in inner article", "in form", "in figure",
+	"in caption", "in item", "in table", "in quote", "in details", "in dialog", "in muted", "in article body",
+	"in heading", "in code", "in paragraph", "in section", "in comments",
+	"linked", "linked within page", "linked to other site", "in control", "bold", "italic", "in time", "monospace",
+}
 
 func tagMarks(tag atom.Atom, outer marks) marks {
 	switch tag {
@@ -58,7 +67,10 @@ func tagMarks(tag atom.Atom, outer marks) marks {
 	case atom.Main:
 		return inMain
 	case atom.Article:
-		return inArticle | (outer&inArticle)<<1
+		if outer&inArticle != 0 {
+			return inInnerArticle
+		}
+		return inArticle
 	case atom.Form:
 		return inForm
 	case atom.Figure:
@@ -76,7 +88,9 @@ func tagMarks(tag atom.Atom, outer marks) marks {
 	case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
 		return inHeading
 	case atom.Pre:
-		return inCode
+		return inCode | inMonospace
+	case atom.Code, atom.Tt, atom.Kbd, atom.Samp, atom.Var:
+		return inMonospace
 	case atom.P:
 		return inParagraph
 	case atom.Section:

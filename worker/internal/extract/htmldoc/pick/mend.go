@@ -10,84 +10,84 @@ import (
 
 // mendLongText keeps the other paragraphs of a long text that is nearly all kept. The pages
 // that the model learned from are often marked only part way, so it doubts a long text's end.
-func (e *Evidence) mendLongText(keep []bool) {
+func (s *selection) mendLongText() {
 	const longText, sentence = 1000, 12 // words
-	kept := make([]float32, len(e.groups))
-	for i := range keep {
-		kept[e.blocks[i].group] += float32(e.blocks[i].words) * float32(flag(keep[i]))
+	kept := make([]float32, len(s.groups))
+	for i := range s.keep {
+		kept[s.blocks[i].group] += float32(s.blocks[i].words) * float32(flag(s.keep[i]))
 	}
-	for i := range keep {
-		b := &e.blocks[i]
-		mostly := kept[b.group] > max(longText, 0.7*e.groups[b.group].words)
-		keep[i] = keep[i] || mostly && b.words >= sentence && 4*b.linked() < b.words
+	for i := range s.keep {
+		b := &s.blocks[i]
+		mostly := kept[b.group] > max(longText, 0.7*s.groups[b.group].words)
+		s.keep[i] = s.keep[i] || mostly && b.words >= sentence && 4*b.linked() < b.words
 	}
 }
 
 // mendCode keeps all the code amid the content of a page whose content has some.
-func (e *Evidence) mendCode(keep []bool) {
-	first, last, coded := slices.Index(keep, true), 0, false
-	for i, kept := range keep {
+func (s *selection) mendCode() {
+	first, last, coded := slices.Index(s.keep, true), 0, false
+	for i, kept := range s.keep {
 		if kept {
-			last, coded = i, coded || e.marksOf(i)&inCode != 0
+			last, coded = i, coded || s.marksOf(i)&inCode != 0
 		}
 	}
 	for i := first; coded && i < last; i++ {
-		keep[i] = keep[i] || e.marksOf(i)&(inCode|inNav|inAside|inComments) == inCode
+		s.keep[i] = s.keep[i] || s.marksOf(i)&(inCode|inNav|inAside|inComments) == inCode
 	}
 }
 
 // mendInsets keeps the code, tables, quotations and lists that stand within kept text, and code that follows it.
-func (e *Evidence) mendInsets(keep []bool) {
-	listed := make([]bool, len(keep))
-	for at := int32(1); int(at) < len(e.page.Nodes); at++ {
-		if n, sum := &e.page.Nodes[at], e.within(at); (n.Tag == atom.Ul || n.Tag == atom.Ol) && 2*sum.linked < sum.words && e.simpleItems(at) {
+func (s *selection) mendInsets() {
+	listed := make([]bool, len(s.keep))
+	for at := int32(1); int(at) < len(s.page.Nodes); at++ {
+		if n, sum := &s.page.Nodes[at], s.within(at); (n.Tag == atom.Ul || n.Tag == atom.Ol) && 2*sum.linked < sum.words && s.simpleItems(at) {
 			for i := n.From; i < n.To; i++ {
 				listed[i] = true
 			}
 			at = n.End - 1
 		}
 	}
-	for from := 1; from < len(keep); from++ {
+	for from := 1; from < len(s.keep); from++ {
 		to := from
-		for to < len(keep) && (listed[to] || e.marksOf(to)&(inCode|inTable|inQuote) != 0 || e.blocks[to].words == 0) {
+		for to < len(s.keep) && (listed[to] || s.marksOf(to)&(inCode|inTable|inQuote) != 0 || s.blocks[to].words == 0) {
 			to++
 		}
-		before, after := keep[from-1], to < len(keep) && keep[to]
+		before, after := s.keep[from-1], to < len(s.keep) && s.keep[to]
 		for i := from; i < to; i++ {
-			keep[i] = keep[i] || e.blocks[i].words > 0 && (before && after || (before || after) && e.marksOf(i)&inCode != 0)
+			s.keep[i] = s.keep[i] || s.blocks[i].words > 0 && (before && after || (before || after) && s.marksOf(i)&inCode != 0)
 		}
 		from = to
 	}
 }
 
 // mendStructures keeps a table or a list of plain items whole when much of it, or the text on both sides, is kept.
-func (e *Evidence) mendStructures(keep []bool) {
-	nodes := e.page.Nodes
+func (s *selection) mendStructures() {
+	nodes := s.page.Nodes
 	for at := int32(1); int(at) < len(nodes); at++ {
 		n := &nodes[at]
-		if n.Kind != layout.Grid && (n.Tag != atom.Ul && n.Tag != atom.Ol || !e.simpleItems(at)) {
+		if n.Kind != layout.Grid && (n.Tag != atom.Ul && n.Tag != atom.Ol || !s.simpleItems(at)) {
 			continue
 		}
 		var kept float32
 		for i := n.From; i < n.To; i++ {
-			kept += float32(e.blocks[i].words) * float32(flag(keep[i]))
+			kept += float32(s.blocks[i].words) * float32(flag(s.keep[i]))
 		}
-		sum := e.within(at)
-		enclosed := n.From > 0 && int(n.To) < len(keep) && keep[n.From-1] && keep[n.To]
+		sum := s.within(at)
+		enclosed := n.From > 0 && int(n.To) < len(s.keep) && s.keep[n.From-1] && s.keep[n.To]
 		whole := kept > 0.4*sum.words || enclosed && 2*sum.linked < sum.words
 		for i := n.From; i < n.To && (whole || n.Kind == layout.Grid); i++ {
-			keep[i] = whole
+			s.keep[i] = whole
 		}
 		at = n.End - 1
 	}
 }
 
 // simpleItems tells a list in running text from a series of cards or posts, which have parts that are not content.
-func (e *Evidence) simpleItems(list int32) bool {
-	n := &e.page.Nodes[list]
-	for _, b := range e.page.Blocks[n.From:n.To] {
-		box := &e.page.Nodes[b.Box]
-		if box.Tag != atom.Li && box.Kind != layout.Code && (box.Tag != atom.P || e.page.Nodes[box.Parent].Tag != atom.Li) {
+func (s *selection) simpleItems(list int32) bool {
+	n := &s.page.Nodes[list]
+	for _, b := range s.page.Blocks[n.From:n.To] {
+		box := &s.page.Nodes[b.Box]
+		if box.Tag != atom.Li && box.Kind != layout.Code && (box.Tag != atom.P || s.page.Nodes[box.Parent].Tag != atom.Li) {
 			return false
 		}
 	}
@@ -95,37 +95,37 @@ func (e *Evidence) simpleItems(list int32) bool {
 }
 
 // mendHeadings keeps the heading of a section that is mostly kept, or that starts with kept text.
-func (e *Evidence) mendHeadings(keep []bool, chances []float32) {
+func (s *selection) mendHeadings() {
 	next, balance := false, int32(0)
-	for i := len(keep) - 1; i >= 0; i-- {
-		switch words := e.blocks[i].words; {
+	for i := len(s.keep) - 1; i >= 0; i-- {
+		switch words := s.blocks[i].words; {
 		case words == 0:
 			continue
-		case e.marksOf(i)&inHeading != 0:
-			keep[i], balance = keep[i] || (next || balance > 0) && chances[i] > 0.1, 0
-		case keep[i]:
+		case s.marksOf(i)&inHeading != 0:
+			s.keep[i], balance = s.keep[i] || (next || balance > 0) && s.chances[i] > 0.1, 0
+		case s.keep[i]:
 			balance += words
 		default:
 			balance -= words
 		}
-		next = keep[i]
+		next = s.keep[i]
 	}
 }
 
 // mendWordless keeps the images and signs whose smallest region with any text is mostly kept, or that have kept text on both sides.
-func (e *Evidence) mendWordless(keep []bool) {
-	for from := 0; from < len(keep); from++ {
+func (s *selection) mendWordless() {
+	for from := 0; from < len(s.keep); from++ {
 		to := from
-		for to < len(keep) && e.blocks[to].words == 0 {
+		for to < len(s.keep) && s.blocks[to].words == 0 {
 			to++
 		}
-		before, after := from > 0 && keep[from-1], to < len(keep) && keep[to]
+		before, after := from > 0 && s.keep[from-1], to < len(s.keep) && s.keep[to]
 		for i := from; i < to; i++ {
-			region := &e.page.Nodes[e.blocks[i].region]
+			region := &s.page.Nodes[s.blocks[i].region]
 			withBefore, withAfter := int(region.From) < from, int(region.To) > to
 			beside := (withBefore || withAfter) && (before || !withBefore) && (after || !withAfter)
-			captioned := e.marksOf(i)&inFigure != 0 && before
-			keep[i] = keep[i] || e.marksOf(i)&(inControl|inNav) == 0 && (before && after || beside || captioned)
+			captioned := s.marksOf(i)&inFigure != 0 && before
+			s.keep[i] = s.keep[i] || s.marksOf(i)&(inControl|inNav) == 0 && (before && after || beside || captioned)
 		}
 		from = to
 	}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	_ "embed"
 	"encoding/gob"
+	"hash/crc32"
 	"sync"
 )
 
@@ -12,33 +13,76 @@ var weights []byte
 
 // Model is what training learns.
 type Model struct {
-	Entries []Entry
-	Forests []Forest
+	Features      []Feature // what it was trained with, in the order of a Table's columns
+	Entries       []Entry
+	First, Second Forest
 }
 
-// Scorer gives each block of a page its chance of being content.
-type Scorer func(*Evidence) []float32
+// Feature is the name of a column, and a checksum of its levels on one page.
+type Feature struct {
+	Name     string
+	Checksum uint32
+}
+
+// Scores are a model's view of a page.
+type Scores struct {
+	Chances []float32          // of each block, that it is content
+	Kinds   [PageKinds]float32 // of each kind, the log-odds that the page is one
+}
+
+// Scorer applies a model to a page.
+type Scorer func(*Evidence) Scores
 
 // Scorer prepares the model for use.
 func (m *Model) Scorer() Scorer {
 	lexicon := NewLexicon(m.Entries)
-	return func(e *Evidence) []float32 {
+	return func(e *Evidence) Scores {
 		first := e.Features(lexicon)
-		chances := m.Forests[0].Chances(first)
-		for _, forest := range m.Forests[1:] {
-			chances = forest.Chances(e.Review(first, chances))
-		}
-		return chances
+		return Scores{Chances: m.Second.Chances(e.Review(first, m.First.Chances(first))), Kinds: first.kinds}
 	}
 }
 
-var embedded = sync.OnceValue(func() Scorer {
+// Describe returns the features as the code works them out today for a page, to compare with those of training.
+func (m *Model) Describe(e *Evidence) []Feature {
+	first := e.features(NewLexicon(m.Entries), true)
+	// The first forest may not fit these features, so made-up chances stand in for its own.
+	chances := make([]float32, first.Rows)
+	for i := range chances {
+		chances[i] = float32(i%5) / 4
+	}
+	second := e.Review(first, chances)
+	features := make([]Feature, len(second.Columns))
+	for i, column := range second.Columns {
+		features[i] = Feature{second.names[i], crc32.ChecksumIEEE(column)}
+	}
+	return features
+}
+
+// Encode returns the model as a file's contents.
+func (m *Model) Encode() []byte {
+	var data bytes.Buffer
+	if err := gob.NewEncoder(&data).Encode(m); err != nil {
+		panic("pick: a model has a type that gob cannot write: " + err.Error())
+	}
+	return data.Bytes()
+}
+
+// Decode reads what Encode wrote.
+func Decode(data []byte) (*Model, error) {
 	var m Model
-	if err := gob.NewDecoder(bytes.NewReader(weights)).Decode(&m); err != nil {
+	return &m, gob.NewDecoder(bytes.NewReader(data)).Decode(&m)
+}
+
+// Embedded returns the model that is built into the program.
+func Embedded() *Model {
+	m, err := Decode(weights)
+	if err != nil {
 		panic("pick: the embedded model is damaged: " + err.Error())
 	}
-	return m.Scorer()
-})
+	return m
+}
+
+var embedded = sync.OnceValue(func() Scorer { return Embedded().Scorer() })
 
 // Trained is the Scorer of the embedded model, which it loads on first use.
-func Trained(e *Evidence) []float32 { return embedded()(e) }
+func Trained(e *Evidence) Scores { return embedded()(e) }

@@ -46,7 +46,8 @@ func (e *Evidence) countRepeats() {
 			groups[path] = at
 		}
 		g := &e.groups[at]
-		b.group, g.blocks, g.words, g.linked = at, g.blocks+1, g.words+float32(b.words), g.linked+float32(b.linked())
+		b.group = at
+		*g = group{g.blocks + 1, g.words + float32(b.words), g.linked + float32(b.linked()), g.prose + b.proseWords()}
 
 		text := Word(b.bytes)
 		for _, word := range e.Text(i) {
@@ -78,6 +79,9 @@ func (e *Evidence) findTitle() {
 			score += 0.7
 		} else if layout.HeadingLevel(tag) > 0 {
 			score += 0.25
+		}
+		if 2*b.linked() > b.words && title.share(e.Text(i), 1) < 0.9 || 3*int(b.words) < len(words) && b.linked() > 0 {
+			score /= 2 // a logo or a teaser
 		}
 		if e.marksOf(i)&(inNav|inFooter|inDialog|inItem) != 0 {
 			score /= 2

@@ -2,6 +2,7 @@ package pick
 
 import (
 	"iter"
+	"math"
 	"unicode"
 	"unicode/utf8"
 )
@@ -16,8 +17,14 @@ const (
 	inTag
 	inAddress
 	inSchema
+	inTrait
 )
 
+// slot spreads words evenly over a table of 2^bits slots, by Fibonacci hashing: the top bits of a product
+// with 2^32 over the golden ratio.
+func (w Word) slot(bits int) int { return int(w * 0x9e3779b1 >> (32 - bits)) }
+
+// with is one step of the FNV-1a hash. A finished hash has its lowest bit set, so that it is not 0.
 func (w Word) with(c byte) Word { return (w ^ Word(c)) * 16777619 }
 
 func hash(salt Word, s string) Word {
@@ -33,11 +40,11 @@ func nameWords(salt Word, s string) iter.Seq[Word] {
 		word, length := salt, 0
 		for i := 0; i < len(s); i++ {
 			c := s[i]
-			if c-'a' < 26 {
+			if 'a' <= c && c <= 'z' {
 				word, length = word.with(c), length+1
 				continue
 			}
-			upper := c-'A' < 26
+			upper := 'A' <= c && c <= 'Z'
 			if !upper || length > 0 && s[i-1] >= 'a' {
 				if length > 1 && !yield(word|1) {
 					return
@@ -45,7 +52,7 @@ func nameWords(salt Word, s string) iter.Seq[Word] {
 				word, length = salt, 0
 			}
 			if upper {
-				word, length = word.with(c|0x20), length+1
+				word, length = word.with(c-'A'+'a'), length+1
 			}
 		}
 		if length > 1 {
@@ -67,7 +74,7 @@ func (p *prose) read(words []Word, s string) []Word {
 		r := ' '
 		if i < len(s) {
 			c := s[i]
-			if c-'a' < 26 {
+			if 'a' <= c && c <= 'z' {
 				word, length, p.last = word.with(c), length+1, 'a'
 				continue
 			}
@@ -117,20 +124,31 @@ func unspacedWord(r rune) int {
 	case r >= 0xe00 && r < 0x1100:
 		return 5
 	}
-	return 1 << 30
+	return math.MaxInt
 }
 
 func (p *prose) mark(r rune) {
+	previous := p.last
 	switch p.last = r; r {
-	case ',', ';', '，', '、', '،':
+	case ',', ';', '，', '、', '；', '،':
 		p.commas++
 	case '.', '!', '。', '！', '।':
-		p.stops, p.last = p.stops+1, '.'
+		if r == '.' && (previous == '.' || previous == '…') {
+			p.last = '…'
+		} else {
+			p.stops, p.last = p.stops+1, '.'
+		}
+	case ']', '】':
+		if previous == '…' {
+			p.last = '…'
+		}
+	case '：':
+		p.last = ':'
 	case '?', '？', '؟':
 		p.stops, p.last = p.stops+1, '?'
-	case '$', '€', '£', '¥', '₹':
+	case '$', '€', '£', '¥', '₹', '￥', '₽', '₩', '₺', '₴', '₪', '₫', '฿':
 		p.currency++
-	case '"', '”', '’', '\'', ')':
+	case '"', '”', '’', '\'', ')', '“', '」', '』', '）':
 		p.last = '"'
 	case '|', '©', '·', '•', '»', '›', '→', '>', '/', '@':
 		p.symbols++
@@ -138,9 +156,11 @@ func (p *prose) mark(r rune) {
 }
 
 // wordSet counts words, with collisions, in a fixed space.
-type wordSet [1 << 13]uint8
+type wordSet [1 << wordBits]uint8
 
-func (s *wordSet) at(w Word) *uint8 { return &s[w*0x9e3779b1>>19] }
+const wordBits = 13
+
+func (s *wordSet) at(w Word) *uint8 { return &s[w.slot(wordBits)] }
 
 func (s *wordSet) add(words []Word) {
 	for _, w := range words {

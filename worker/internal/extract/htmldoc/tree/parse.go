@@ -2,8 +2,10 @@
 package tree
 
 import (
-	"errors"
+	"context"
 	"io"
+	"slices"
+	"strings"
 	"time"
 
 	"golang.org/x/net/html"
@@ -19,10 +21,10 @@ const (
 )
 
 // Parse returns the tree that a browser would build before any script runs. The text of scripts and of large style
-// sheets is left out. A page that is too deep or too costly for that gets a simpler tree with the same text.
-func Parse(source string) *html.Node {
-	s := scan(source)
-	root := parseDocument(source, s)
+// sheets is left out, and so are the paths of drawings. A page that is too deep or too costly for that gets a simpler
+// tree with the same text. Once ctx ends, the rest of the page is left out.
+func (s *Survey) Parse(ctx context.Context) *html.Node {
+	root := s.parseDocument(ctx)
 	if s.noscript {
 		parseNoscripts(root)
 	}
@@ -34,7 +36,7 @@ func Parse(source string) *html.Node {
 func parseNoscripts(n *html.Node) {
 	if text := n.FirstChild; n.DataAtom == atom.Noscript && text != nil && text == n.LastChild && text.Type == html.TextNode && n.Namespace == "" {
 		n.RemoveChild(text)
-		parseSimply(n, text.Data)
+		parseSimply(n, strings.NewReader(text.Data))
 		return
 	}
 	for c := n.FirstChild; c != nil; c = c.NextSibling {
@@ -42,34 +44,36 @@ func parseNoscripts(n *html.Node) {
 	}
 }
 
-func parseDocument(source string, s survey) *html.Node {
+func (s *Survey) parseDocument(ctx context.Context) *html.Node {
 	if !s.explosive {
-		in := &reader{parts: s.parts, deadline: time.Now().Add(patience + time.Duration(len(source))*patiencePerByte)}
-		if root, err := html.Parse(in); err == nil {
+		standard, cancel := context.WithTimeout(ctx, patience+time.Duration(s.bytes)*patiencePerByte)
+		defer cancel()
+		if root, err := html.Parse(&reader{ctx: standard, parts: slices.Clone(s.parts)}); err == nil {
 			return root
 		}
 	}
 	root := &html.Node{Type: html.DocumentNode}
-	parseSimply(root, source)
+	parseSimply(root, &reader{ctx: ctx, parts: s.parts})
 	return root
 }
 
-// reader reads parts of a page until a deadline.
+// reader reads parts of a page until its context ends.
 type reader struct {
-	parts    []string
-	deadline time.Time
+	ctx   context.Context
+	parts []string
 }
 
 func (r *reader) Read(p []byte) (int, error) {
+	for len(r.parts) > 0 && r.parts[0] == "" {
+		r.parts = r.parts[1:]
+	}
 	if len(r.parts) == 0 {
 		return 0, io.EOF
 	}
-	if time.Now().After(r.deadline) {
-		return 0, errors.New("out of time")
+	if err := r.ctx.Err(); err != nil {
+		return 0, err
 	}
 	n := copy(p[:min(len(p), readSize)], r.parts[0])
-	if r.parts[0] = r.parts[0][n:]; r.parts[0] == "" {
-		r.parts = r.parts[1:]
-	}
+	r.parts[0] = r.parts[0][n:]
 	return n, nil
 }

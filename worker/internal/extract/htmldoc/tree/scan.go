@@ -6,159 +6,171 @@ import (
 	"golang.org/x/net/html/atom"
 )
 
-// largestSheet is the most bytes of a <style> element whose text is kept.
-const largestSheet = 8 << 10
+// Limits on a page. The whole HTML standard on one page, at 13 MB, is within them.
+const (
+	// MostElements is how many elements and comments are read of a page, and mostAttributes how many attributes.
+	MostElements   = 400_000
+	mostAttributes = 1_000_000
+	// mostReopened bounds the elements that the parser may make by reopening unclosed formatting in each new block.
+	mostReopened = 100_000
+	// largestSheet is the most bytes of a <style> element whose text is kept.
+	largestSheet = 8 << 10
+)
 
-// mostReopened bounds the elements that the parser may make by reopening unclosed formatting in each new block.
-const mostReopened = 1_000_000
+// Survey is what a quick pass over a page's tags finds, before any memory is spent on its tree.
+type Survey struct {
+	// Elements and Attributes are about how many the tree will have.
+	Elements, Attributes int
+	// Cut says that the page went past a limit, and that its rest is left out.
+	Cut bool
 
-// survey is what a quick pass over the tags finds.
-type survey struct {
-	parts     []string // the page without the text that nothing reads: two fifths of a typical page
+	parts     []string // the page without what nothing reads: half of a typical page
+	bytes     int      // of the parts
 	explosive bool     // unclosed formatting could multiply the size of the tree
 	noscript  bool
 }
 
-func scan(source string) (s survey) {
-	unclosed := map[atom.Atom]int{}
-	var kept, foreign, open, reopened int
-	trusted := true // the scan is sure to agree with the tokenizer on what is a tag
+// scanner is a survey in the making.
+type scanner struct {
+	Survey
+	source      string
+	kept        int  // where the part in hand begins
+	trusted     bool // the scan is sure to agree with the tokenizer on what is a tag
+	foreign     int  // the open <svg> and <math> elements
+	unclosed    map[atom.Atom]int
+	open        int // the sum of unclosed
+	reopened    int
+	inParagraph bool
+}
+
+// Scan surveys a page.
+func Scan(source string) *Survey {
+	s := scanner{source: source, trusted: true, unclosed: map[atom.Atom]int{}}
+	s.drop(s.tags(), len(source))
+	if s.explosive = s.reopened > mostReopened; !s.explosive {
+		s.Elements += s.reopened
+	}
+	return &s.Survey
+}
+
+// Bytes is the size of what will be parsed.
+func (s *Survey) Bytes() int { return s.bytes }
+
+// drop leaves the source from one index up to another out.
+func (s *scanner) drop(from, to int) {
+	s.parts, s.bytes = append(s.parts, s.source[s.kept:from]), s.bytes+from-s.kept
+	s.kept = to
+}
+
+// tags reads the page's tags, and returns where a limit stopped it, or else the page's end.
+func (s *scanner) tags() int {
+	source := s.source
 	for at := 0; ; {
-		start, name, closing := nextTag(source, at)
+		start := nextMarkup(source, at)
 		if start < 0 {
-			break
+			return len(source)
 		}
-		at = endOfTag(source, start)
-		switch tag := source[start:at]; name {
-		case atom.Svg, atom.Math:
-			if closing {
-				foreign = max(foreign-1, 0)
-			} else if !strings.HasSuffix(tag, "/>") {
-				foreign++
-			}
-		case atom.B, atom.Big, atom.Code, atom.Em, atom.Font, atom.I, atom.Nobr, atom.S, atom.Small, atom.Strike, atom.Strong, atom.Tt, atom.U:
-			if !closing {
-				unclosed[name], open = unclosed[name]+1, open+1
-			} else if unclosed[name] > 0 {
-				unclosed[name], open = unclosed[name]-1, open-1
-			}
-		case atom.Plaintext:
-			trusted = false
-		case atom.Script, atom.Style, atom.Textarea, atom.Title, atom.Xmp, atom.Iframe, atom.Noembed, atom.Noframes, atom.Noscript:
-			s.noscript = s.noscript || name == atom.Noscript
-			if closing || foreign > 0 {
-				continue
-			}
-			text := rawText(source[at:], name.String())
-			// After "<!--" and "<script", the next end tag does not end a script.
-			if _, comment, found := strings.Cut(text, "<!--"); found && name == atom.Script && strings.Contains(strings.ToLower(comment), "<script") {
-				trusted = false
-			}
-			if trusted && (name == atom.Script && !strings.Contains(tag, "ld+json") || name == atom.Style && len(text) > largestSheet) {
-				s.parts, kept = append(s.parts, source[kept:at]), at+len(text)
-			}
-			at += len(text)
-		default:
-			reopened += max(open-3, 0)
+		name, closing, isTag := tagAt(source, start)
+		attributes := 0
+		if isTag {
+			at, attributes = endOfTag(source, start)
+		} else {
+			at = endOfOther(source, start)
+		}
+		// Stray end tags cost nothing, apart from </br> and </p>, which make an element.
+		if !closing || name == atom.Br || name == atom.P && !s.inParagraph {
+			s.Elements++
+		}
+		if name == atom.P {
+			s.inParagraph = !closing
+		}
+		s.Attributes += attributes
+		if s.Elements > MostElements || s.Attributes > mostAttributes {
+			s.Cut, s.Attributes = true, s.Attributes-attributes
+			return start
+		}
+		if isTag {
+			at = s.tag(name, closing, start, at)
 		}
 	}
-	s.parts, s.explosive = append(s.parts, source[kept:]), reopened > mostReopened
-	return s
 }
 
-// nextTag finds the next start or end tag outside comments. It returns -1 if there is none.
-func nextTag(source string, at int) (start int, name atom.Atom, closing bool) {
-	for {
-		skip := strings.IndexByte(source[at:], '<')
-		if start = at + skip; skip < 0 || start+2 >= len(source) {
-			return -1, 0, false
-		}
-		at, closing = start+1, source[start+1] == '/'
+// tag takes note of the tag between two indexes, and returns where the scan goes on.
+func (s *scanner) tag(name atom.Atom, closing bool, start, end int) int {
+	tag := s.source[start:end]
+	switch name {
+	case atom.Svg, atom.Math:
 		if closing {
-			at++
+			s.foreign = max(s.foreign-1, 0)
+		} else if !strings.HasSuffix(tag, "/>") {
+			s.foreign++
 		}
-		switch c := source[at]; {
-		case c|0x20-'a' < 26:
-			var lower [10]byte
-			size := 0
-			for ; size < len(lower) && at+size < len(source) && !endsName(source[at+size]); size++ {
-				if lower[size] = source[at+size]; lower[size]-'A' < 26 {
-					lower[size] |= 0x20
-				}
-			}
-			return start, atom.Lookup(lower[:size]), closing
-		case strings.HasPrefix(source[start:], "<!--"):
-			at = endOfComment(source, start)
-		case c == '!' || c == '?' || closing:
-			at = after(source, at, '>')
+	case atom.B, atom.Big, atom.Code, atom.Em, atom.Font, atom.I, atom.Nobr, atom.S, atom.Small, atom.Strike,
+		atom.Strong, atom.Tt, atom.U:
+		if !closing {
+			s.unclosed[name]++
+			s.open++
+		} else if s.unclosed[name] > 0 {
+			s.unclosed[name]--
+			s.open--
 		}
+	case atom.Plaintext:
+		s.trusted = false
+	case atom.Script, atom.Style, atom.Textarea, atom.Title, atom.Xmp, atom.Iframe, atom.Noembed, atom.Noframes,
+		atom.Noscript:
+		s.noscript = s.noscript || name == atom.Noscript
+		if !closing && s.foreign == 0 {
+			return s.rawText(name, tag, end)
+		}
+	case 0:
+		if s.foreign > 0 && s.trusted && strings.HasPrefix(tag, "<path ") {
+			return s.dropPath(start, end)
+		}
+		fallthrough
+	default:
+		// The parser reopens at most three alike, so that many are free.
+		s.reopened += max(s.open-3, 0)
 	}
+	return end
 }
 
-func isSpace(c byte) bool { return c == ' ' || c == '\n' || c == '\t' || c == '\r' || c == '\f' }
-
-func endsName(c byte) bool { return c == '>' || c == '/' || isSpace(c) }
-
-// after returns the index that follows the next c, or the end.
-func after(source string, at int, c byte) int {
-	if skip := strings.IndexByte(source[at:], c); skip >= 0 {
-		return at + skip + 1
-	}
-	return len(source)
-}
-
-func endOfComment(source string, start int) int {
-	for at := start + len("<!--"); ; {
-		at = after(source, at, '>')
-		if at == len(source) || strings.HasSuffix(source[start:at], "-->") || strings.HasSuffix(source[start+len("<!--"):at], "--!>") {
-			return at
+// rawText passes the text of an element in which tags do not count, and drops it if nothing reads it.
+func (s *scanner) rawText(name atom.Atom, tag string, start int) (end int) {
+	text := rawText(s.source[start:], name.String())
+	end = start + len(text)
+	switch name {
+	case atom.Script:
+		// After "<!--" and "<script", the next end tag does not end a script.
+		if _, comment, found := strings.Cut(text, "<!--"); found && strings.Contains(strings.ToLower(comment), "<script") {
+			s.trusted = false
+		}
+		if s.trusted && !strings.Contains(tag, "ld+json") && !strings.Contains(tag, "math/tex") {
+			s.drop(start, end)
+		}
+	case atom.Style:
+		if s.trusted && len(text) > largestSheet {
+			s.drop(start, end)
+		}
+	case atom.Noscript:
+		// Its text is parsed later, so it counts towards the limits. No attribute is shorter than two bytes.
+		elements, attributes := strings.Count(text, "<"), min(len(text)/2, strings.Count(text, " ")+strings.Count(text, "\n"))
+		if s.Elements+elements > MostElements || s.Attributes+attributes > mostAttributes {
+			s.drop(start, end)
+		} else {
+			s.Elements, s.Attributes = s.Elements+elements, s.Attributes+attributes
 		}
 	}
+	return end
 }
 
-// endOfTag returns the index after a tag's ">". A quote counts only where an attribute's value starts.
-func endOfTag(source string, at int) int {
-	for at += 2; at < len(source) && !endsName(source[at]); {
-		at++
+// dropPath drops an empty <path>. Paths are nearly all the bytes of a drawing, and have no text.
+func (s *scanner) dropPath(start, end int) int {
+	const endTag = "</path>"
+	if strings.HasPrefix(s.source[end:], endTag) {
+		end += len(endTag)
+	} else if !strings.HasSuffix(s.source[:end], `"/>`) && !strings.HasSuffix(s.source[:end], " />") {
+		return end
 	}
-	for named := false; at < len(source); {
-		c := source[at]
-		at++
-		switch {
-		case c == '>':
-			return at
-		case c == '=' && named:
-			at, named = endOfValue(source, at), false
-		case !isSpace(c):
-			named = c != '/'
-		}
-	}
-	return len(source)
-}
-
-func endOfValue(source string, at int) int {
-	for at < len(source) && isSpace(source[at]) {
-		at++
-	}
-	if at < len(source) && (source[at] == '"' || source[at] == '\'') {
-		return after(source, at+1, source[at])
-	}
-	for at < len(source) && source[at] != '>' && !isSpace(source[at]) {
-		at++
-	}
-	return at
-}
-
-// rawText returns s up to the end tag of the named element.
-func rawText(s, name string) string {
-	for at := 0; ; {
-		skip := strings.Index(s[at:], "</")
-		at += skip + len("</")
-		if skip < 0 || at+len(name) >= len(s) {
-			return s
-		}
-		if strings.EqualFold(s[at:at+len(name)], name) && endsName(s[at+len(name)]) {
-			return s[:at-len("</")]
-		}
-	}
+	s.drop(start, end)
+	return end
 }

@@ -1,6 +1,8 @@
 package tree
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"strings"
@@ -118,24 +120,29 @@ func isDescent(text string, at int) bool {
 
 // search is one walk of a tree. Its sets have a bit for each step.
 type search struct {
-	steps    []step
-	found    []*html.Node
-	deadline time.Time
-	tries    int
-	late     bool
+	steps []step
+	found []*html.Node
+	ctx   context.Context
+	tries int
+	late  bool
 }
 
 // Find returns the outermost elements that match, in document order.
-func (s *Selector) Find(root *html.Node) ([]*html.Node, error) {
-	walk := search{steps: s.steps, deadline: time.Now().Add(selectorTime)}
-	if walk.children(root, 0, 0); walk.late {
-		return nil, fmt.Errorf("a selector took over %v on this page; use a simpler one", selectorTime)
+func (s *Selector) Find(ctx context.Context, root *html.Node) ([]*html.Node, error) {
+	limited, cancel := context.WithTimeout(ctx, selectorTime)
+	defer cancel()
+	walk := search{ctx: limited, steps: s.steps}
+	walk.children(root, 0, 0)
+	if walk.late {
+		return nil, cmp.Or(ctx.Err(), fmt.Errorf("a selector took over %v on this page; use a simpler one", selectorTime))
 	}
 	return walk.found, nil
 }
 
+// children matches the children of an element. Its arguments are the steps that the element matched, and those that
+// it or any ancestor did.
 func (s *search) children(n *html.Node, parent, ancestors uint64) {
-	var previous, earlier uint64
+	var previous, earlier uint64 // the steps that the last sibling matched, and that any sibling so far did
 	for c := n.FirstChild; c != nil && !s.late; c = c.NextSibling {
 		if c.Type != html.ElementNode {
 			continue
@@ -143,12 +150,15 @@ func (s *search) children(n *html.Node, parent, ancestors uint64) {
 		var matched uint64
 		whole := false
 		for i, step := range s.steps {
-			related := [...]uint64{ancestors, parent, previous, earlier, 0}[strings.IndexByte(" >+~,", step.combinator)] << 1
-			if (step.combinator == ',' || related>>i&1 != 0) && s.try(step.compound, c) {
-				matched, whole = matched|1<<i, whole || i+1 == len(s.steps) || s.steps[i+1].combinator == ','
+			related := [...]uint64{ancestors, parent, previous, earlier, 0}[strings.IndexByte(" >+~,", step.combinator)]
+			follows := step.combinator == ',' || related&(1<<(i-1)) != 0 // a relative matched the step before
+			if follows && s.try(step.compound, c) {
+				matched |= 1 << i
+				whole = whole || i+1 == len(s.steps) || s.steps[i+1].combinator == ','
 			}
 		}
-		if previous, earlier = matched, earlier|matched; whole {
+		previous, earlier = matched, earlier|matched
+		if whole {
 			s.found = append(s.found, c)
 		} else {
 			s.children(c, matched, ancestors|matched)
@@ -157,7 +167,7 @@ func (s *search) children(n *html.Node, parent, ancestors uint64) {
 }
 
 func (s *search) try(compound cascadia.Sel, n *html.Node) bool {
-	if s.tries++; s.tries%16 == 0 && time.Now().After(s.deadline) {
+	if s.tries++; s.tries%16 == 0 && s.ctx.Err() != nil {
 		s.late = true
 	}
 	return !s.late && compound.Match(n)

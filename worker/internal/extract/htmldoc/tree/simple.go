@@ -1,8 +1,8 @@
 package tree
 
 import (
+	"io"
 	"slices"
-	"strings"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -25,9 +25,9 @@ type opened struct {
 	depth int        // of into
 }
 
-func parseSimply(root *html.Node, source string) {
+func parseSimply(root *html.Node, source io.Reader) {
 	s := simple{open: []opened{{into: root}}, counts: map[string]int{}}
-	for tokens := html.NewTokenizer(strings.NewReader(source)); tokens.Next() != html.ErrorToken; {
+	for tokens := html.NewTokenizer(source); tokens.Next() != html.ErrorToken; {
 		switch t := tokens.Token(); t.Type {
 		case html.TextToken:
 			s.top().into.AppendChild(&html.Node{Type: html.TextNode, Data: t.Data})

@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"context"
 	"slices"
 	"strings"
 	"testing"
@@ -33,7 +34,7 @@ func TestSkippingScriptTextChangesNothingElse(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got, want := withoutScriptText(Parse(page)), withoutScriptText(want); got != want {
+		if got, want := withoutScriptText(Scan(page).Parse(context.Background())), withoutScriptText(want); got != want {
 			t.Fatalf("%s\ngave %s\nwant %s", page, got, want)
 		}
 	})
@@ -41,7 +42,7 @@ func TestSkippingScriptTextChangesNothingElse(t *testing.T) {
 
 func TestSelectorsMatchAsCascadiaDoes(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		root := Parse(joined(t, `<div>|</div>|<p class=a>|<b title="x > y">|</b>|<i class="1">|</i>`, 25))
+		root := Scan(joined(t, `<div>|</div>|<p class=a>|<b title="x > y">|</b>|<i class="1">|</i>`, 25)).Parse(context.Background())
 		compound := func() string {
 			return joined(t, `div|p|b|*|.a|.\31 |[title="x > y"]|:not(div p)|:has(b, i)|:nth-child(2n + 1)`, 1)
 		}
@@ -60,7 +61,7 @@ func TestSelectorsMatchAsCascadiaDoes(t *testing.T) {
 		want := slices.DeleteFunc(oracle.MatchAll(root), func(n *html.Node) bool {
 			return slices.ContainsFunc(slices.Collect(n.Ancestors()), oracle.Match)
 		})
-		if got, err := selector.Find(root); err != nil || !slices.Equal(got, want) {
+		if got, err := selector.Find(context.Background(), root); err != nil || !slices.Equal(got, want) {
 			t.Fatalf("%s found %d, %v; want %d", text, len(got), err, len(want))
 		}
 	})
@@ -71,7 +72,7 @@ func TestCostlySelectorsAreQuickOrRefused(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if found, err := selector.Find(Parse(strings.Repeat("<div>", 400))); len(found) > 0 || err != nil {
+	if found, err := selector.Find(context.Background(), Scan(strings.Repeat("<div>", 400)).Parse(context.Background())); len(found) > 0 || err != nil {
 		t.Errorf("found %d, %v", len(found), err)
 	}
 	for _, text := range []string{":has(:has(a))", ":not(a b c)", ":not(a ~ b)", strings.Repeat("a ", 65), strings.Repeat("a", 2001)} {

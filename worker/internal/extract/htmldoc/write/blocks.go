@@ -2,8 +2,6 @@ package write
 
 import (
 	"bytes"
-	"strconv"
-	"strings"
 
 	"golang.org/x/net/html/atom"
 
@@ -22,6 +20,7 @@ type prose struct {
 	list    list
 	tight   bool  // the next block is a list item that needs no blank line before it
 	heading int32 // the open heading, or 0
+	term    int32 // the open term, until its first block is written
 	inCell  bool  // blocks go on one line
 }
 
@@ -31,20 +30,13 @@ type indent struct {
 	used        bool
 }
 
-type list struct {
-	ordered bool
-	next    int
-	start   int // the length of the output where the outermost list began
-	depth   int
-}
+// Markdown writes CommonMark with GitHub's tables, strikethrough, task lists and formulas.
+func Markdown(s Source) Output { return writeProse(s, true) }
 
-// Markdown writes CommonMark with GitHub's tables and strikethrough.
-func Markdown(s Source) (string, []Heading) { return writeProse(s, true) }
+// Text writes plain text, with no addresses or images.
+func Text(s Source) Output { return writeProse(s, false) }
 
-// Text writes plain text, with no link targets or images.
-func Text(s Source) (string, []Heading) { return writeProse(s, false) }
-
-func writeProse(s Source, markup bool) (string, []Heading) {
+func writeProse(s Source, markup bool) Output {
 	w := prose{selection: newSelection(s), inline: inline{markup: markup}}
 	size := 0
 	for i, keep := range s.Keep {
@@ -55,35 +47,71 @@ func writeProse(s Source, markup bool) (string, []Heading) {
 	w.out = make([]byte, 0, size*3/2)
 	w.children(0)
 	w.endBlock()
-	return string(w.out), w.headings
+	w.Content = string(w.out)
+	return w.Output
 }
 
 func (w *prose) children(parent int32) {
 	nodes := w.Page.Nodes
 	for i := parent + 1; i < nodes[parent].End; i = nodes[i].End {
+		if w.reaches(i) {
+			w.anchor.due = true
+		}
 		switch n := &nodes[i]; {
-		case w.kept(n) && n.Kind == layout.Text:
-			w.space = w.space || n.Separated
-			w.text(n.Text)
-		case w.kept(n) && n.Kind == layout.Inline:
-			w.phrase(i)
-		case w.kept(n):
-			w.endBlock()
-			w.box(i)
-			w.endBlock()
-		case n.Kind > layout.Inline || n.To-n.From > 1:
-			w.endBlock()
-			if n.Tag == atom.Hr && w.markup && !w.inCell && w.heading == 0 && w.between(n) {
-				w.emit([]byte("***"))
-			}
+		case !w.kept(n):
+			w.skip(n)
+		case n.Kind == layout.Text:
+			w.run(n)
+		case n.Role == layout.Struck:
+			// Plain text marks it too, or an old price would read as a current one.
+			w.within("~~", "~~", func() { w.element(i) })
+		default:
+			w.element(i)
 		}
 	}
+}
+
+// skip leaves the edge of a box that is not written.
+func (w *prose) skip(n *layout.Node) {
+	if n.Tag == atom.Li {
+		w.list.count(n)
+	}
+	if n.Kind <= layout.Inline && n.To-n.From <= 1 {
+		return
+	}
+	w.endBlock()
+	if n.Tag == atom.Hr && w.markup && !w.inCell && w.heading == 0 && w.between(n) {
+		w.rule()
+	}
+}
+
+// rule draws a line between two parts, such as posts.
+func (w *prose) rule() {
+	const line = "***"
+	if len(w.out) > 0 && !bytes.HasSuffix(w.out, []byte("\n"+line)) {
+		w.emit([]byte(line))
+	}
+}
+
+func (w *prose) element(at int32) {
+	if w.Page.Nodes[at].Kind == layout.Inline {
+		w.phrase(at)
+		return
+	}
+	w.endBlock()
+	if w.breaksAt(&w.Page.Nodes[at]) && w.heading == 0 && !w.inCell {
+		w.rule()
+	}
+	w.box(at)
+	w.endBlock()
 }
 
 func (w *prose) box(at int32) {
 	switch n := &w.Page.Nodes[at]; {
 	case n.Kind == layout.Code:
 		w.codeBlock(at)
+	case n.Role == layout.Formula, n.Role == layout.DisplayFormula:
+		w.formula(at)
 	case w.heading != 0:
 		w.children(at)
 	case n.Kind == layout.Grid && !w.inCell:
@@ -92,12 +120,25 @@ func (w *prose) box(at int32) {
 		w.items(at)
 	case n.Tag == atom.Li:
 		w.item(at)
+	case n.Tag == atom.Tr && w.inCell:
+		w.innerRow(at)
 	case w.inCell:
 		w.children(at)
 	case layout.HeadingLevel(n.Tag) > 0:
 		w.headline(at)
 	case n.Tag == atom.Blockquote && w.markup:
 		w.indented(at, "> ", "> ")
+	case n.Tag == atom.Dl:
+		w.definitions++
+		w.children(at)
+		w.definitions--
+	case n.Tag == atom.Dt:
+		w.term = at
+		w.children(at)
+		w.endBlock()
+		w.term = 0
+	case n.Role == layout.Label && w.markup:
+		w.marked(at, "**", "**")
 	default:
 		w.phrase(at)
 	}
@@ -105,7 +146,7 @@ func (w *prose) box(at int32) {
 
 func (w *prose) headline(at int32) {
 	// An unclosed heading tag swallows the paragraphs after it.
-	if n := &w.Page.Nodes[at]; n.To-n.From > 4 {
+	if n := &w.Page.Nodes[at]; n.To-n.From > headingBlocks {
 		w.children(at)
 		return
 	}
@@ -122,51 +163,7 @@ func (w *prose) headline(at int32) {
 		}
 		line = append([]byte("###### "[6-layout.HeadingLevel(w.Page.Nodes[at].Tag):]), line...)
 	}
-	w.noteHeading(at, w.emit(line))
-}
-
-func (w *prose) items(at int32) {
-	n, outer := &w.Page.Nodes[at], w.list
-	w.list = list{ordered: n.Tag == atom.Ol, next: 1, start: outer.start, depth: outer.depth + 1}
-	if outer.depth == 0 {
-		w.list.start = len(w.out)
-	}
-	if start, err := strconv.Atoi(layout.Attr(n.HTML, "start")); err == nil && start >= 0 && start < 1e8 {
-		w.list.next = start
-	}
-	if parent := w.Page.Nodes[n.Parent].Tag; (parent == atom.Ul || parent == atom.Ol) && !w.inCell {
-		// Editors nest a list beside the item that it belongs to, and browsers indent it all the same.
-		pad := strings.Repeat(" ", len(outer.marker(outer.next-1)))
-		w.indented(at, pad, pad)
-	} else {
-		w.children(at)
-		w.endBlock()
-	}
-	w.list = outer
-}
-
-func (l list) marker(number int) string {
-	if l.ordered {
-		return strconv.Itoa(number) + ". "
-	}
-	return "- "
-}
-
-func (w *prose) item(at int32) {
-	if value, err := strconv.Atoi(layout.Attr(w.Page.Nodes[at].HTML, "value")); err == nil && value >= 0 && value < 1e8 {
-		w.list.next = value
-	}
-	marker := w.list.marker(w.list.next)
-	w.list.next++
-	if w.inCell {
-		w.bullet = marker
-		w.children(at)
-		w.bullet = ""
-		return
-	}
-	w.tight = w.list.depth > 0 && len(w.out) > w.list.start
-	w.indented(at, marker, "            "[:len(marker)])
-	w.tight = false
+	w.note(at, w.emit(line))
 }
 
 func (w *prose) indented(at int32, first, rest string) {
@@ -205,14 +202,21 @@ func (w *prose) emit(block []byte) int {
 		}
 	}
 	w.tight = false
-	offset := len(w.out)
+	offset, passed := len(w.out), 0
 	for line := range bytes.Lines(block) {
+		if passed += len(line); w.anchor.placed && (w.anchor.at < passed || passed == len(block)) {
+			w.Anchor, w.anchor = new(len(w.out)), anchor{}
+		}
 		if line[0] == '\n' {
 			w.blankLine()
 		} else {
 			w.prefix()
 		}
 		w.out = append(w.out, line...)
+	}
+	if w.term != 0 {
+		w.note(w.term, offset)
+		w.term = 0
 	}
 	return offset
 }

@@ -4,14 +4,16 @@ import (
 	"bytes"
 	"strings"
 
-	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
 	"github.com/askvalet/valet/worker/internal/extract/htmldoc/layout"
 )
 
 func (w *prose) codeBlock(at int32) {
-	code := codeText(w.Page, at)
+	code, target := codeText(w.Page, at, w.target)
+	if w.reaches(w.Page.Nodes[at].End - 1) {
+		w.anchor.due = true
+	}
 	switch {
 	case len(code) == 0:
 	case w.inCell || w.heading != 0:
@@ -21,8 +23,14 @@ func (w *prose) codeBlock(at int32) {
 		}
 	case w.markup:
 		fence := strings.Repeat("`", max(3, longestBackticks(code)+1))
-		w.emit([]byte(fence + codeLanguage(w.Page, at) + "\n" + string(code) + "\n" + fence))
+		opening := fence + codeLanguage(w.Page, at) + "\n"
+		if bytes.IndexByte(code[:target], '\n') >= 0 {
+			w.anchor.place(len(opening) + target)
+		}
+		w.anchor.place(0)
+		w.emit([]byte(opening + string(code) + "\n" + fence))
 	default:
+		w.anchor.place(target)
 		w.emit(code)
 	}
 }
@@ -31,7 +39,9 @@ func (w *prose) codeSpan(at int32) {
 	nodes := w.Page.Nodes[at+1 : w.Page.Nodes[at].End]
 	for i := range nodes {
 		// A span cannot hold a link or a block, so the markup goes to the text within them or is left out.
-		if n := &nodes[i]; n.Kind > layout.Inline || n.Tag == atom.Br || n.Tag == atom.Img || n.Tag == atom.A && len(nodes) <= 3 {
+		n := &nodes[i]
+		marked := n.Tag == atom.A && len(nodes) <= 3 && !w.NoTargets || n.Role == layout.Struck || n.Tag == atom.Sup
+		if marked || n.Kind > layout.Inline || n.Tag == atom.Br || n.Tag == atom.Img {
 			w.children(at)
 			return
 		}
@@ -40,7 +50,10 @@ func (w *prose) codeSpan(at int32) {
 		return
 	}
 	first, last := nodes[0].Text, nodes[len(nodes)-1].Text
-	w.space = w.space || first != "" && first[0] <= ' '
+	w.space = w.space || nodes[0].Separated || first != "" && first[0] <= ' '
+	if w.reaches(w.Page.Nodes[at].End - 1) {
+		w.anchor.due = true
+	}
 	w.literal(w.Page.AppendText(nil, at, w.Page.Nodes[at].End))
 	w.space = w.space || last != "" && last[len(last)-1] <= ' '
 }
@@ -66,39 +79,60 @@ func (in *inline) literal(code []byte) {
 }
 
 // codeText returns the lines of a block of code, whether line ends, <br> or one box a line part them.
-func codeText(page *layout.Page, at int32) []byte {
-	code := bytes.TrimRight(appendCode(nil, page, at), " \t\n")
+// It also returns where in them a node begins, or 0.
+func codeText(page *layout.Page, at, target int32) (code []byte, targetAt int) {
+	l := listing{page: page, target: target}
+	l.children(at)
+	code = bytes.TrimRight(l.code, " \t\n")
 	blank := len(code) - len(bytes.TrimLeft(code, " \t\n"))
-	return bytes.ReplaceAll(code[bytes.LastIndexByte(code[:blank], '\n')+1:], []byte("\u00a0"), []byte(" "))
+	start := bytes.LastIndexByte(code[:blank], '\n') + 1
+	return code[start:], min(max(l.targetAt, start), len(code)) - start
 }
 
-func appendCode(code []byte, page *layout.Page, parent int32) []byte {
-	afterLine := false
-	for i := parent + 1; i < page.Nodes[parent].End; i = page.Nodes[i].End {
-		n := &page.Nodes[i]
+type listing struct {
+	page     *layout.Page
+	code     []byte
+	target   int32
+	targetAt int
+}
+
+func (l *listing) children(parent int32) {
+	nodes, afterLine := l.page.Nodes, false
+	for i := parent + 1; i < nodes[parent].End; i = nodes[i].End {
+		n := &nodes[i]
 		line := isCodeLine(n)
-		switch {
-		case n.Kind == layout.Text && afterLine:
-			code = append(code, strings.TrimPrefix(n.Text, "\n")...)
+		if line && n.Kind != layout.Inline && len(l.code) > 0 {
+			l.endLine()
+		}
+		if i == l.target {
+			l.targetAt = len(l.code)
+		}
+		switch start := len(l.code); {
 		case n.Kind == layout.Text:
-			code = append(code, n.Text...)
+			text := strings.ReplaceAll(n.Text, "\u00a0", " ")
+			if afterLine {
+				text = strings.TrimPrefix(text, "\n")
+			}
+			l.code = append(l.code, text...)
 		case n.Tag == atom.Br && !afterLine:
-			code = append(code, '\n')
+			l.code = append(l.code, '\n')
 		case n.Tag == atom.Button:
 		case line:
-			if len(code) > 0 && code[len(code)-1] != '\n' && n.Kind != layout.Inline {
-				code = append(code, '\n')
+			if l.children(i); len(l.code) == start {
+				l.code = append(l.code, '\n')
 			}
-			start := len(code)
-			if code = appendCode(code, page, i); len(code) == start || code[len(code)-1] != '\n' {
-				code = append(code, '\n')
-			}
+			l.endLine()
 		default:
-			code = appendCode(code, page, i)
+			l.children(i)
 		}
 		afterLine = line
 	}
-	return code
+}
+
+func (l *listing) endLine() {
+	if l.code[len(l.code)-1] != '\n' {
+		l.code = append(l.code, '\n')
+	}
 }
 
 func isCodeLine(n *layout.Node) bool {
@@ -118,70 +152,4 @@ func longestBackticks(code []byte) (longest int) {
 		longest = max(longest, run)
 	}
 	return longest
-}
-
-// codeLanguage looks where highlighters name the language: on the inner <code>, the block, or a wrapper close by.
-func codeLanguage(page *layout.Page, at int32) string {
-	for i := at + 1; i < min(page.Nodes[at].End, at+5); i++ {
-		if n := &page.Nodes[i]; n.Tag == atom.Code {
-			if name := languageOf(n.HTML, true); name != "" {
-				return name
-			}
-		}
-	}
-	for n, up := page.Nodes[at].HTML, 0; n != nil && n.DataAtom != atom.Body && up < 4; n, up = n.Parent, up+1 {
-		if name := languageOf(n, up == 0); name != "" {
-			return name
-		}
-	}
-	return ""
-}
-
-func languageOf(n *html.Node, own bool) string {
-	for _, a := range n.Attr[:min(len(n.Attr), 20)] {
-		switch {
-		case a.Key == "data-lang", a.Key == "data-language", a.Key == "data-code-language", own && (a.Key == "language" || a.Key == "lang" && a.Val != "en"):
-			if name := languageName(a.Val); name != "" {
-				return name
-			}
-		case a.Key == "class":
-			if name := languageInClass(a.Val[:min(len(a.Val), 500)], own); name != "" {
-				return name
-			}
-		}
-	}
-	return ""
-}
-
-func languageInClass(classes string, own bool) string {
-	if _, brush, ok := strings.Cut(classes, "brush:"); ok {
-		name, _, _ := strings.Cut(strings.TrimSpace(brush), " ")
-		return languageName(strings.TrimSuffix(name, ";"))
-	}
-	for class := range strings.FieldsSeq(classes) {
-		for _, prefix := range [...]string{"language-", "lang-", "highlight-source-", "highlight-", "mw-highlight-lang-", "src-"} {
-			if name, ok := strings.CutPrefix(class, prefix); ok {
-				return languageName(name)
-			}
-		}
-		switch class {
-		case "bash", "c", "cpp", "csharp", "css", "go", "haskell", "html", "java", "javascript", "js", "json", "kotlin",
-			"perl", "php", "python", "r", "ruby", "rust", "sh", "shell", "sql", "swift", "typescript", "xml", "yaml":
-			if own {
-				return class
-			}
-		}
-	}
-	return ""
-}
-
-func languageName(name string) string {
-	if len(name) > 24 {
-		return ""
-	}
-	name = strings.ToLower(name)
-	if name == "default" || name == "none" || strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789+#-_.") != "" {
-		return ""
-	}
-	return name
 }

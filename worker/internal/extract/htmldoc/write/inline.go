@@ -2,9 +2,6 @@ package write
 
 import (
 	"bytes"
-	"strings"
-
-	"golang.org/x/net/html/atom"
 
 	"github.com/askvalet/valet/worker/internal/extract/htmldoc/layout"
 )
@@ -22,6 +19,8 @@ type inline struct {
 	marks     []mark
 	lastMark  string // the emphasis that was closed last, and where
 	lastEnd   int
+	scriptEnd int // where the last power or index ended
+	anchor    anchor
 }
 
 // mark is emphasis or a link around the text in hand.
@@ -31,79 +30,31 @@ type mark struct {
 	spent       bool // a link around several blocks is written for the first of them only
 }
 
-func (w *prose) phrase(at int32) {
-	n := &w.Page.Nodes[at]
-	switch {
-	case n.Tag == atom.Br && w.heading != 0:
-		w.space = true
-	case n.Tag == atom.Br:
-		w.breaks++
-	case !w.markup:
-		w.space = w.space || n.Tag == atom.Img
-		w.children(at)
-	case n.Tag == atom.Img:
-		w.image(n)
-	case n.Tag == atom.A:
-		w.link(at)
-	case n.Tag == atom.B, n.Tag == atom.Strong:
-		w.marked(at, "**", "**")
-	case n.Tag == atom.I, n.Tag == atom.Em:
-		w.marked(at, "*", "*")
-	case n.Tag == atom.Del, n.Tag == atom.S, n.Tag == atom.Strike:
-		w.marked(at, "~~", "~~")
-	case n.Tag == atom.Sup && w.isNumber(at):
-		// Without a sign, ten to the sixth would read as 106.
-		w.text("^")
-		w.children(at)
-	case n.Tag == atom.Code, n.Tag == atom.Kbd, n.Tag == atom.Samp, n.Tag == atom.Tt:
-		w.codeSpan(at)
-	default:
-		w.children(at)
+// anchor follows the page's target into the output.
+type anchor struct {
+	due    bool // the next visible character is the target's first
+	placed bool // it is in the block in hand
+	at     int  // where in that block
+}
+
+func (a *anchor) place(at int) {
+	if a.due {
+		*a = anchor{placed: true, at: at}
 	}
 }
 
-func (w *prose) isNumber(at int32) bool {
-	nodes := w.Page.Nodes
-	return nodes[at].End == at+2 && nodes[at+1].Kind == layout.Text && strings.Trim(nodes[at+1].Text, "0123456789-−n") == ""
-}
-
-func (w *prose) marked(at int32, open, closing string) {
-	for _, m := range w.marks {
+// within puts a mark around what is written, unless the same mark is open already.
+func (in *inline) within(open, closing string, write func()) {
+	for _, m := range in.marks {
 		if m.open == open {
-			w.children(at)
+			write()
 			return
 		}
 	}
-	w.marks = append(w.marks, mark{open: open, close: closing})
-	w.children(at)
-	w.closeMark(&w.marks[len(w.marks)-1])
-	w.marks = w.marks[:len(w.marks)-1]
-}
-
-func (w *prose) link(at int32) {
-	href := layout.Attr(w.Page.Nodes[at].HTML, "href")
-	if target := w.Links.Resolve(href); target != "" {
-		w.marked(at, "[", "]("+destination(target)+")")
-	} else {
-		w.children(at)
-	}
-}
-
-func (w *prose) image(n *layout.Node) {
-	alt, source := imageOf(n.HTML, w.Links)
-	if alt == "" && source == "" {
-		return
-	}
-	if source == "" {
-		w.space = true
-		w.text(alt)
-		w.space = true
-		return
-	}
-	w.begin()
-	w.line = append(w.line, "!["...)
-	w.line = appendEscaped(w.line, alt, len(w.line)-1, true)
-	w.line = append(append(append(w.line, "]("...), destination(source)...), ')')
+	in.marks = append(in.marks, mark{open: open, close: closing})
+	write()
+	in.closeMark(&in.marks[len(in.marks)-1])
+	in.marks = in.marks[:len(in.marks)-1]
 }
 
 func (in *inline) text(s string) {
@@ -114,6 +65,8 @@ func (in *inline) text(s string) {
 			continue
 		}
 		end := endOfRun(s, i)
+		// What follows a power must not read as more of it.
+		in.space = in.space || len(in.line) == in.scriptEnd && isAlphanumeric(s[i])
 		in.begin()
 		if in.markup {
 			in.line = appendEscaped(in.line, s[i:end], in.lineStart, in.inLink())
@@ -155,6 +108,7 @@ func (in *inline) begin() {
 	case in.space:
 		in.line = append(in.line, ' ')
 	}
+	in.anchor.place(len(in.line))
 	in.line = append(in.line, in.bullet...)
 	in.space, in.breaks, in.bullet = false, 0, ""
 	for i := range in.marks {
@@ -199,7 +153,9 @@ func (in *inline) closeMark(m *mark) {
 	if !m.written {
 		return
 	}
-	m.spent = m.open == "[" && (len(m.close) > 500 || !bytes.HasSuffix(in.line, []byte(")")))
+	// A link that holds only an image so far is written again around the text that follows, unless it is long.
+	const longestRepeated = 500
+	m.spent = m.open == "[" && (len(m.close) > longestRepeated || !bytes.HasSuffix(in.line, []byte(")")))
 	in.line, m.written = append(in.line, m.close...), false
 	in.lastMark, in.lastEnd = m.close, len(in.line)
 }
@@ -214,6 +170,7 @@ func (in *inline) closeMarks() {
 func (in *inline) take() []byte {
 	in.closeMarks()
 	line := in.line
-	in.line, in.lineStart, in.space, in.breaks, in.lastMark = line[:0], 0, false, 0, ""
+	in.line, in.lineStart, in.scriptEnd = line[:0], 0, 0
+	in.space, in.breaks, in.lastMark = false, 0, ""
 	return line
 }

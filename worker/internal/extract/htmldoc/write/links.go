@@ -4,9 +4,7 @@ import (
 	"strings"
 
 	whatwg "github.com/nlnwa/whatwg-url/url"
-	"golang.org/x/net/html"
 
-	"github.com/askvalet/valet/worker/internal/extract/htmldoc/layout"
 	"github.com/askvalet/valet/worker/internal/extract/visible"
 )
 
@@ -20,6 +18,7 @@ const (
 type Links struct {
 	base                        *whatwg.Url
 	origin, directory, document string
+	page                        string // the page's own URL, whatever its base
 	spent                       int
 }
 
@@ -27,6 +26,7 @@ type Links struct {
 func NewLinks(pageURL, baseHref string) *Links {
 	l := &Links{}
 	l.rebase(pageURL)
+	l.page = l.document
 	if baseHref != "" {
 		l.rebase(l.Resolve(baseHref))
 	}
@@ -45,7 +45,7 @@ func (l *Links) rebase(address string) {
 // Resolve returns the absolute form of a link, or "" for one that runs a script, carries data or is too long.
 func (l *Links) Resolve(href string) string {
 	href = strings.TrimSpace(href)
-	if href == "" || href == "#" || len(href) > longestURL || l.spent > linkBudget {
+	if href == "" || href == "#" || len(href) > longestURL || l.Exhausted() {
 		return ""
 	}
 	l.spent += len(href) + len(l.document)
@@ -94,24 +94,15 @@ func (l *Links) resolvePlain(href string) string {
 	return l.directory + href
 }
 
-// imageOf returns an image's description and address. A tracking pixel, or an image marked as decoration, has neither.
-func imageOf(n *html.Node, links *Links) (alt, source string) {
-	if width := layout.Attr(n, "width"); width == "0" || width == "1" {
-		return "", ""
+// Exhausted reports whether the page's links have used up their budget, so that later ones have no target.
+func (l *Links) Exhausted() bool { return l.spent > linkBudget }
+
+// Elsewhere is Resolve for a link that must lead to another web page.
+func (l *Links) Elsewhere(href string) string {
+	target := l.Resolve(href)
+	document, _, _ := strings.Cut(target, "#")
+	if !strings.HasPrefix(target, "http") || document == l.page {
+		return ""
 	}
-	alt = strings.Join(strings.Fields(visible.Text(layout.Attr(n, "alt"))), " ")
-	// Pages that load images late keep a placeholder in src.
-	for _, key := range [...]string{"data-src", "data-lazy-src", "data-original", "src", "srcset", "data-srcset"} {
-		value := strings.TrimSpace(layout.Attr(n, key))
-		if strings.HasSuffix(key, "set") {
-			value, _, _ = strings.Cut(value, " ")
-		}
-		if strings.HasPrefix(value, "data:") {
-			continue
-		}
-		if source = links.Resolve(value); source != "" {
-			break
-		}
-	}
-	return alt, source
+	return target
 }

@@ -18,12 +18,16 @@ type grid struct {
 	covered []int // for each column, the first row that no cell from above reaches
 	spares  int
 	width   int
+	target  int // the row of the page's target, counted from 1, or 0
 }
 
 func (w *prose) table(at int32) {
 	g := grid{spares: 64}
 	nodes := w.Page.Nodes
 	for i := at + 1; i < nodes[at].End; i++ {
+		if w.reaches(i) {
+			w.anchor.due = true
+		}
 		switch n := &nodes[i]; n.Tag {
 		case atom.Caption:
 			w.children(i)
@@ -35,17 +39,27 @@ func (w *prose) table(at int32) {
 			if len(g.rows) > 0 {
 				g.add(w.cell(i), span(n, "colspan"), span(n, "rowspan"))
 			}
+			if w.anchor.placed {
+				g.target, w.anchor = len(g.rows), anchor{}
+			}
 			i = n.End - 1
 		}
 	}
-	if text := g.format(w.markup); len(text) > 0 {
+	if text, targetAt := g.format(w.markup); len(text) > 0 {
+		if g.target > 0 {
+			w.anchor = anchor{placed: true, at: targetAt}
+		}
 		w.emit(text)
 	}
 }
 
 func (w *prose) cell(at int32) string {
 	w.inCell, w.oneLine = true, true
-	w.children(at)
+	if n := &w.Page.Nodes[at]; n.Role == layout.Struck || w.Page.Nodes[n.Parent].Role == layout.Struck {
+		w.marked(at, "~~", "~~")
+	} else {
+		w.box(at)
+	}
 	w.inCell, w.oneLine = false, false
 	text := w.take()
 	if w.markup && bytes.IndexByte(text, '|') >= 0 {
@@ -55,6 +69,20 @@ func (w *prose) cell(at int32) string {
 		text = bytes.ReplaceAll(text, []byte("|"), []byte(`\|`))
 	}
 	return string(text)
+}
+
+// innerRow writes a row of a table within a cell on one line, so that its values stay together.
+func (w *prose) innerRow(at int32) {
+	nodes, start := w.Page.Nodes, len(w.line)
+	for i := at + 1; i < nodes[at].End; i = nodes[i].End {
+		if n := &nodes[i]; n.Kind != layout.Text && w.kept(n) {
+			if len(w.line) > start {
+				w.space, w.breaks = false, 0
+				w.text("; ")
+			}
+			w.box(i)
+		}
+	}
 }
 
 func span(n *layout.Node, name string) int {
@@ -88,9 +116,9 @@ func (g *grid) add(text string, columns, rows int) {
 	g.rows[at] = row
 }
 
-// format takes the first row for the header, which Markdown requires.
-func (g *grid) format(markup bool) (out []byte) {
-	for _, row := range g.rows {
+// format takes the first row for the header, which Markdown requires. It also returns where the target's row begins.
+func (g *grid) format(markup bool) (out []byte, targetAt int) {
+	for i, row := range g.rows {
 		used := len(row)
 		for used > 0 && row[used-1] == "" {
 			used--
@@ -101,6 +129,9 @@ func (g *grid) format(markup bool) (out []byte) {
 		header := len(out) == 0
 		if !header {
 			out = append(out, '\n')
+		}
+		if i+1 == g.target {
+			targetAt = len(out)
 		}
 		if !markup {
 			for _, cell := range row[:used] {
@@ -120,5 +151,5 @@ func (g *grid) format(markup bool) (out []byte) {
 			out = append(append(out, "\n|"...), bytes.Repeat([]byte(" --- |"), g.width)...)
 		}
 	}
-	return out
+	return out, targetAt
 }

@@ -1,11 +1,10 @@
-package learn
+package train
 
 import (
 	"cmp"
 	"slices"
-	"strings"
 
-	"github.com/askvalet/valet/worker/internal/extract/htmldoc/corpus"
+	"github.com/askvalet/valet/worker/internal/eval/corpus"
 	"github.com/askvalet/valet/worker/internal/extract/htmldoc/layout"
 )
 
@@ -23,9 +22,9 @@ type tiling struct {
 
 // labels returns, for each block, the share of its words that the marked text holds, and how many words it has.
 func labels(page *layout.Page, marked string) (shares, words []float32) {
-	t := tiling{marked: corpus.Words(strings.ToLower(marked)), starts: []int{0}}
+	t := tiling{marked: corpus.Tokens(marked), starts: []int{0}}
 	for i := range page.Blocks {
-		t.page = append(t.page, corpus.Words(strings.ToLower(page.BlockText(i)))...)
+		t.page = append(t.page, corpus.Tokens(page.BlockText(i))...)
 		t.starts = append(t.starts, len(t.page))
 	}
 	t.pageUsed, t.markUsed = make([]bool, len(t.page)), make([]bool, len(t.marked))

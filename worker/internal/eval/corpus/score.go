@@ -1,16 +1,36 @@
 package corpus
 
 import (
-	"fmt"
-	"maps"
-	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // Words splits text into runs of letters, digits and underscores, as both benchmarks do.
 func Words(text string) []string {
 	return strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) && r != '_' })
+}
+
+// Tokens is Words in lower case, with each Han or kana character a word.
+func Tokens(text string) []string {
+	var tokens []string
+	for _, word := range Words(strings.ToLower(text)) {
+		start := 0
+		for at, r := range word {
+			if r < 0x3000 || !unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana) {
+				continue
+			}
+			if at > start {
+				tokens = append(tokens, word[start:at])
+			}
+			start = at + utf8.RuneLen(r)
+			tokens = append(tokens, word[at:start])
+		}
+		if start < len(word) {
+			tokens = append(tokens, word[start:])
+		}
+	}
+	return tokens
 }
 
 // Score is how well a text matches a page's main content.
@@ -24,12 +44,15 @@ func (s Score) F1() float64 {
 	return 2 * s.Precision * s.Recall / (s.Precision + s.Recall)
 }
 
-// Score compares bags of lower-cased words for WCXB, and bags of four-word shingles for the articles.
+// Score compares bags of lower-cased words for WCXB, of four-word shingles for the articles, and of Tokens otherwise.
 // Where nothing is marked, only an empty text is right.
 func (p Page) Score(text string) Score {
-	terms := shingles
-	if p.Set == WCXB {
+	terms := Tokens
+	switch p.Set {
+	case WCXB:
 		terms = func(s string) []string { return Words(strings.ToLower(s)) }
+	case Articles:
+		terms = shingles
 	}
 	want, got := terms(p.MainContent), terms(text)
 	if len(want) == 0 && len(got) == 0 {
@@ -67,7 +90,8 @@ type Tally struct {
 	precision, recall, f1 float64
 }
 
-func (t *Tally) add(s Score) {
+// Add counts a page.
+func (t *Tally) Add(s Score) {
 	t.pages++
 	t.precision += s.Precision
 	t.recall += s.Recall
@@ -77,7 +101,7 @@ func (t *Tally) add(s Score) {
 	}
 }
 
-// MeanF1 is WCXB's figure.
+// MeanF1 is the figure of most sets.
 func (t Tally) MeanF1() float64 { return t.f1 / t.pages }
 
 // Mean is the mean precision and recall, whose F1 is the articles' figure.
@@ -86,43 +110,15 @@ func (t Tally) Mean() Score { return Score{t.precision / t.pages, t.recall / t.p
 // Halved is the share of pages that lost over half their content.
 func (t Tally) Halved() float64 { return t.halved / t.pages }
 
-// Report holds the figures of both benchmarks.
-type Report struct {
-	WCXB, Articles Tally
-	Marked         Tally // WCXB less the pages on which nothing is marked
-	Types          map[string]Tally
-}
+// Pages is how many pages were counted.
+func (t Tally) Pages() int { return int(t.pages) }
 
-// Add scores the text extracted from a page.
-func (r *Report) Add(page Page, text string) {
-	score := page.Score(text)
-	if page.Set == Articles {
-		r.Articles.add(score)
-		return
+// PhrasesKept counts the phrases that stand in a text, with white space collapsed.
+func PhrasesKept(phrases []string, text string) (kept Count) {
+	collapse := func(s string) string { return strings.Join(strings.Fields(s), " ") }
+	text = collapse(text)
+	for _, phrase := range phrases {
+		kept.Add(strings.Contains(text, collapse(phrase)))
 	}
-	r.WCXB.add(score)
-	if page.MainContent != "" {
-		r.Marked.add(score)
-	}
-	if r.Types == nil {
-		r.Types = map[string]Tally{}
-	}
-	tally := r.Types[page.Type]
-	tally.add(score)
-	r.Types[page.Type] = tally
-}
-
-func (r *Report) String() string {
-	var out strings.Builder
-	out.WriteString("                 pages     F1  precision  recall  lost over half\n")
-	row := func(name string, t Tally, f1 float64) {
-		fmt.Fprintf(&out, "%-16s %5.0f  %.4f    %.4f  %.4f  %5.1f%%\n", name, t.pages, f1, t.Mean().Precision, t.Mean().Recall, 100*t.Halved())
-	}
-	row("WCXB", r.WCXB, r.WCXB.MeanF1())
-	for _, name := range slices.Sorted(maps.Keys(r.Types)) {
-		row("  "+name, r.Types[name], r.Types[name].MeanF1())
-	}
-	row("WCXB, marked", r.Marked, r.Marked.MeanF1())
-	row("articles", r.Articles, r.Articles.Mean().F1())
-	return out.String()
+	return kept
 }

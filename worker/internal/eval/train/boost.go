@@ -1,4 +1,4 @@
-package learn
+package train
 
 import (
 	"math"
@@ -9,9 +9,9 @@ import (
 
 const (
 	learningRate = 0.1
-	ridge        = 60  // shrinks the leaves that few rows reach
-	rowRate      = 0.6 // scales a row's chance of being drawn for a tree
-	columnRate   = 0.2 // the share of the features that is tried for a split
+	ridge        = 60   // shrinks the leaves that few rows reach
+	rowRate      = 0.4  // scales a row's chance of being drawn for a tree
+	columnRate   = 0.15 // the share of the features that is tried for a split
 )
 
 // dataset is the training rows of many pages, by column, padded with rows of no weight.
@@ -30,7 +30,7 @@ func newDataset(examples []*Example, tables []*pick.Table, use func(*Example) bo
 		}
 	}
 	for c := range d.columns {
-		column := make([]byte, 0, (len(d.targets)+7)&^7)
+		column := make([]byte, 0, pick.Padded(len(d.targets)))
 		for i, x := range examples {
 			if source := tables[i].Columns[c]; use(x) {
 				for _, r := range x.rows {
@@ -105,7 +105,9 @@ func (b *booster) grow() (tree pick.Tree) {
 func (b *booster) descend(tree *pick.Tree, depth int) {
 	column, above := b.columns[tree.Columns[depth]], tree.Above[depth]
 	for i, row := range b.rows {
-		b.leaves[i] |= (above - column[row]) >> 7 << depth
+		if column[row] > above {
+			b.leaves[i] |= 1 << depth
+		}
 	}
 }
 
