@@ -35,6 +35,13 @@ type document struct {
 	// whole, if set, returns the document with what the choice of main content left out.
 	whole func() *document
 	image *shared.Image
+	// mediaType is set where only reading the file tells its type.
+	mediaType string
+}
+
+// markCut says that part of the file could not be read.
+func (d *document) markCut(warning string) {
+	d.warnings, d.incomplete = Warn(d.warnings, warning), true
 }
 
 // page returns the part of the document that the request asks for. It stops when ctx ends.

@@ -3,6 +3,7 @@
 package extract
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/gabriel-vasile/mimetype"
@@ -70,7 +71,11 @@ func (e *Extractor) extract(ctx context.Context, source Source, request Request)
 	if kind != htmlPage && request.html.Selector != "" {
 		return nil, shared.Errorf(shared.NoMatch, "the page is %.100q, and a selector needs HTML", media)
 	}
-	doc, err := e.read(ctx, kind, source, request)
+	if request.picture && kind != pdfFile && kind != imageFile {
+		return nil, shared.Errorf(shared.UnsupportedContent,
+			"the page is %.100q, and the format image needs a PDF or an image; for a web page, use screenshot", media)
+	}
+	doc, err := e.read(ctx, media, source, request)
 	if err != nil {
 		return nil, err
 	}
@@ -81,17 +86,22 @@ func (e *Extractor) extract(ctx context.Context, source Source, request Request)
 	if err != nil {
 		return nil, err
 	}
-	page.ContentType, page.Truncated = visible.Line(media, maxMediaChars), page.Truncated || source.Cut || doc.incomplete
+	page.ContentType = visible.Line(cmp.Or(doc.mediaType, media), maxMediaChars)
+	page.Truncated = page.Truncated || source.Cut || doc.incomplete
 	return page, nil
 }
 
-func (e *Extractor) read(ctx context.Context, kind kind, source Source, request Request) (*document, error) {
-	switch kind {
+func (e *Extractor) read(ctx context.Context, media string, source Source, request Request) (*document, error) {
+	switch kindOf(media) {
+	case officeFile:
+		return readOffice(ctx, source, request)
+	case imageFile:
+		return readImage(ctx, source)
 	case pdfFile:
 		return e.readPDF(ctx, source, request)
 	case htmlPage:
 		return readHTML(ctx, source, request.html)
 	default:
-		return readText(ctx, source, kind)
+		return readText(ctx, source, media, request)
 	}
 }

@@ -48,7 +48,7 @@ func (k Kinds) refuse(media string) error {
 	case k == HTMLOrPlain && kind != htmlPage && media != "text/plain":
 		return shared.Errorf(shared.UnsupportedContent, "the page is %.100q, and this tool reads only HTML and plain text", media)
 	case kind == binary || kind == generic:
-		return shared.Errorf(shared.UnsupportedContent, "the page is %.100q, not text, HTML, JSON, XML or PDF", media)
+		return shared.Errorf(shared.UnsupportedContent, "the page is %.100q, not text, HTML, JSON, XML or PDF, nor a Word, Excel or PowerPoint file, nor a PNG, JPEG, GIF or WebP image", media)
 	}
 	return nil
 }
@@ -62,6 +62,8 @@ const (
 	markdown
 	text
 	pdfFile
+	officeFile
+	imageFile
 )
 
 func mediaType(contentType string) string {
@@ -79,16 +81,23 @@ func kindOf(media string) kind {
 		return markdown
 	case "application/pdf", "application/x-pdf":
 		return pdfFile
+	case "image/png", "image/apng", "image/vnd.mozilla.apng", "image/jpeg", "image/jpg", "image/pjpeg", "image/gif", "image/webp":
+		return imageFile
+	case "application/zip", "application/x-zip-compressed", "application/x-ole-storage", "application/msword":
+		return officeFile // or else its reader says what the file is
 	case "application/octet-stream", "binary/octet-stream", "application/binary", "application/download",
 		"application/x-download", "application/force-download", "application/unknown", "unknown/unknown", "*/*":
 		return generic
-	case "application/json", "application/xml", "application/x-ndjson", "application/jsonl", "application/yaml",
+	case "application/csv", "application/json", "application/xml", "application/x-ndjson", "application/jsonl", "application/yaml",
 		"application/x-yaml", "application/toml", "application/javascript", "application/x-javascript", "application/x-sh":
 		return text
 	}
 	switch {
 	case !strings.Contains(media, "/"):
 		return generic
+	case strings.HasPrefix(media, "application/vnd.openxmlformats-officedocument."), strings.HasPrefix(media, "application/vnd.ms-word"),
+		strings.HasPrefix(media, "application/vnd.ms-excel"), strings.HasPrefix(media, "application/vnd.ms-powerpoint"):
+		return officeFile
 	case strings.HasPrefix(media, "text/"), strings.HasSuffix(media, "+json"), strings.HasSuffix(media, "+xml"):
 		return text
 	}
@@ -96,9 +105,11 @@ func kindOf(media string) kind {
 }
 
 // actualType returns the media type to read a body as. The bytes decide when
-// the site named no real type, and for a PDF under any name.
+// the site named no real type, for a PDF or an archive under any name, and under Office's
+// types, which servers also give to a CSV or a sign-in page.
 func actualType(declared string, body []byte) string {
-	if kindOf(declared) == generic || bytes.HasPrefix(body, []byte("%PDF-")) {
+	signed := bytes.HasPrefix(body, []byte("%PDF-")) || bytes.HasPrefix(body, []byte("PK\x03\x04"))
+	if kind := kindOf(declared); kind == generic || kind == officeFile || signed {
 		return mediaType(mimetype.Detect(body).String())
 	}
 	return declared

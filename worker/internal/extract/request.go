@@ -108,5 +108,6 @@ func fragment(typed string) string {
 func (r Request) Plain() Request {
 	r.html.Selector, r.budget.Offset, r.budget.Focus = "", 0, ""
 	r.html.Fragment, r.fromAnchor = "", false
+	r.pages, r.picture = pagerange.Set{}, false
 	return r
 }

@@ -10,7 +10,7 @@ import (
 // textCost is the memory for a byte of text: it may decode to three, and that is held up to three times.
 const textCost = 9
 
-func readText(ctx context.Context, source Source, kind kind) (*document, error) {
+func readText(ctx context.Context, source Source, media string, request Request) (*document, error) {
 	if err := source.reserve(ctx, textCost*len(source.Body)); err != nil {
 		return nil, err
 	}
@@ -18,12 +18,22 @@ func readText(ctx context.Context, source Source, kind kind) (*document, error) 
 	if err := refuseBinary(content); err != nil {
 		return nil, err
 	}
-	doc := &document{content: visible.Text(content)}
-	if kind == markdown {
-		doc.headings = window.MarkdownHeadings(doc.content)
-		if len(doc.headings) > 0 && doc.headings[0].Level == 1 {
-			doc.metadata.Title = doc.headings[0].Text
+	if kindOf(media) == markdown {
+		return markdownDocument(content), nil
+	}
+	if request.convert {
+		if doc, err := convertText(ctx, source, media, content, request); doc != nil || err != nil {
+			return doc, err
 		}
 	}
-	return doc, nil
+	return &document{content: visible.Text(content)}, nil
+}
+
+func markdownDocument(content string) *document {
+	doc := &document{content: visible.Text(content)}
+	doc.headings = window.MarkdownHeadings(doc.content)
+	if len(doc.headings) > 0 && doc.headings[0].Level == 1 {
+		doc.metadata.Title = doc.headings[0].Text
+	}
+	return doc
 }

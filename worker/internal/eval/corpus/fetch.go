@@ -28,7 +28,7 @@ func FetchManuals(dir string) error {
 	var lines []byte
 	for _, m := range manuals {
 		root := filepath.Join(dir, m.debian)
-		if err := unpack(m.debian, root); err != nil {
+		if err := Unpack(m.debian, root); err != nil {
 			return err
 		}
 		pages, err := m.read(filepath.Join(root, "usr", "share"))
@@ -50,8 +50,8 @@ func FetchManuals(dir string) error {
 	return os.WriteFile(filepath.Join(dir, Manuals), packer.EncodeAll(lines, nil), 0o644)
 }
 
-// unpack puts a package's files under root, unless they are there.
-func unpack(debian, root string) error {
+// Unpack puts a Debian package's files under root, unless they are there.
+func Unpack(debian, root string) error {
 	if _, err := os.Stat(filepath.Join(root, "usr")); err == nil {
 		return nil
 	}

@@ -1,33 +1,21 @@
-// Package pdftext reads the text of a PDF with PDFium, which runs as
-// WebAssembly: it sees no files and no network, and has bounded memory.
+// Package pdftext turns a PDF into simple HTML, or one of its pages into a picture. It owns the engine's life, and the
+// limits on a file. The package pdfium reads what a page draws, and layout finds its structure.
 package pdftext
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"log/slog"
 	"os"
 	"path/filepath"
-	"runtime"
 	"sync"
 
-	"github.com/klippa-app/go-pdfium"
-	"github.com/klippa-app/go-pdfium/webassembly"
 	"github.com/tetratelabs/wazero"
-	"github.com/tetratelabs/wazero/api"
-	"github.com/tetratelabs/wazero/experimental"
-	"golang.org/x/sync/semaphore"
-)
 
-const (
-	// sandboxes is how many files are read at once.
-	sandboxes = 3
-	// sandboxBytes is the most memory that one file may use.
-	sandboxBytes  = 128 << 20
-	wasmPageBytes = 64 << 10
+	"github.com/askvalet/valet/worker/internal/extract/pdftext/pdfium"
 )
 
 // Engine reads PDFs. It loads on first use, and is safe for concurrent use.
@@ -35,13 +23,14 @@ type Engine struct {
 	cacheDir string
 	life     context.Context
 	end      context.CancelFunc
-	slots    *semaphore.Weighted
+	// inUse is held for reading by each sandbox, so that Close waits for them.
+	inUse sync.RWMutex
 
-	start  sync.Once
-	loaded chan struct{} // closed once the fields below are set
-	pool   pdfium.Pool
-	cache  wazero.CompilationCache
-	// err is why there is no pool, and cacheErr why it was made without the cache.
+	start   sync.Once
+	loaded  chan struct{} // closed once the fields below are set
+	runtime *pdfium.Runtime
+	cache   wazero.CompilationCache
+	// err is why there is no runtime, and cacheErr why it was made without the cache.
 	err, cacheErr error
 }
 
@@ -49,7 +38,7 @@ type Engine struct {
 // user's cache folder if that is empty. It does no work.
 func New(cacheDir string) *Engine {
 	life, end := context.WithCancel(context.Background())
-	return &Engine{cacheDir: cacheDir, life: life, end: end, slots: semaphore.NewWeighted(sandboxes), loaded: make(chan struct{})}
+	return &Engine{cacheDir: cacheDir, life: life, end: end, loaded: make(chan struct{})}
 }
 
 // Warm loads the engine, and leaves its compiled code in the cache folder for
@@ -75,13 +64,13 @@ func (e *Engine) Close() error {
 	e.end()
 	e.start.Do(func() { e.err = errors.New("it is closed"); close(e.loaded) })
 	<-e.loaded
-	_ = e.slots.Acquire(context.Background(), sandboxes) // fails only when its context ends
-	defer e.slots.Release(sandboxes)
-	if e.pool == nil {
+	e.inUse.Lock()
+	defer e.inUse.Unlock()
+	if e.runtime == nil {
 		return nil
 	}
-	err := e.pool.Close()
-	e.pool = nil
+	err := e.runtime.Close()
+	e.runtime = nil
 	return errors.Join(err, e.cache.Close(context.Background()))
 }
 
@@ -109,7 +98,7 @@ func (e *Engine) load() {
 		// If only the writing failed, the compiled code is still in the cache's memory.
 		e.err = e.compile()
 	}
-	if e.pool == nil {
+	if e.runtime == nil {
 		e.cache = wazero.NewCompilationCache()
 		e.err = e.compile()
 	}
@@ -137,47 +126,26 @@ func (e *Engine) compile() (err error) {
 	if err := e.life.Err(); err != nil {
 		return err
 	}
-	e.pool, err = webassembly.Init(webassembly.Config{
-		// With one worker, wazero does not watch the context while it compiles.
-		Context:  experimental.WithCompilationWorkers(e.life, max(2, runtime.GOMAXPROCS(0))),
-		MaxTotal: sandboxes,
-		// The default is the host's whole file system.
-		FSConfig: wazero.NewFSConfig(),
-		Stdout:   io.Discard,
-		Stderr:   io.Discard,
-		RuntimeConfig: wazero.NewRuntimeConfig().
-			WithCoreFeatures(api.CoreFeaturesV2 | experimental.CoreFeaturesExceptionHandling).
-			WithMemoryLimitPages(sandboxBytes / wasmPageBytes).
-			WithCloseOnContextDone(true).
-			WithCompilationCache(e.cache),
-	})
+	e.runtime, err = pdfium.Compile(e.life, e.cache)
 	return err
 }
 
-// enter takes one of the engine's places. The caller gives it back with leave.
-func (e *Engine) enter(ctx context.Context) (leave func(), err error) {
-	if err := e.await(ctx); err != nil {
-		return nil, err
-	}
-	if e.slots.Acquire(ctx, 1) != nil {
-		return nil, ErrBusy
-	}
-	return func() { e.slots.Release(1) }, nil
-}
-
-// sandbox runs work in a new instance of PDFium, which is destroyed when work
-// returns or ctx ends. So no file ever meets what another left behind.
-func (e *Engine) sandbox(ctx context.Context, work func(pdfium.Pdfium) error) error {
-	if e.pool == nil {
+// sandbox runs work in a new instance of PDFium, which is destroyed when work returns. So no file ever meets what
+// another left behind. The instance's calls fail once ctx ends, and its memory grows only if allow agrees.
+func (e *Engine) sandbox(ctx context.Context, allow func(bytes int) bool, work func(*pdfium.Instance) error) (err error) {
+	e.inUse.RLock()
+	defer e.inUse.RUnlock()
+	if e.runtime == nil {
 		return errors.New("the PDF engine is closed")
 	}
-	instance, err := e.pool.GetInstanceWithContext(e.life)
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer context.AfterFunc(e.life, cancel)()
+	instance, err := e.runtime.Start(ctx, allow)
 	if err != nil {
-		return fmt.Errorf("starting a PDF sandbox: %w", err)
+		return cmp.Or(ctx.Err(), err)
 	}
-	kill := sync.OnceFunc(func() { _ = instance.Kill() }) // fails only if it is already dead
-	defer kill()
-	defer context.AfterFunc(ctx, kill)()
+	defer instance.Close() //nolint:errcheck // unmapping fails only for an address that was never mapped
 	err = work(instance)
 	if e.life.Err() != nil {
 		return errors.New("the PDF engine was closed during a read")

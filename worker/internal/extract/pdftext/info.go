@@ -4,9 +4,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/klippa-app/go-pdfium"
-	"github.com/klippa-app/go-pdfium/references"
-	"github.com/klippa-app/go-pdfium/requests"
+	"github.com/askvalet/valet/worker/internal/extract/pdftext/pdfium"
 )
 
 // Info is what a PDF says of itself. Date is in ISO 8601.
@@ -14,20 +12,11 @@ type Info struct {
 	Title, Author, Subject, Date, Language string
 }
 
-// readInfo leaves out what it cannot read: go-pdfium reports an absent entry as an error.
-func readInfo(instance pdfium.Pdfium, document references.FPDF_DOCUMENT) Info {
-	entry := func(tag string) string {
-		text, err := instance.FPDF_GetMetaText(&requests.FPDF_GetMetaText{Document: document, Tag: tag})
-		if err != nil {
-			return ""
-		}
-		return text.Value
+func readInfo(file *pdfium.Document) Info {
+	return Info{
+		Title: file.Info("Title"), Author: file.Info("Author"), Subject: file.Info("Subject"),
+		Date: isoDate(file.Info("CreationDate")), Language: file.Language(),
 	}
-	info := Info{Title: entry("Title"), Author: entry("Author"), Subject: entry("Subject"), Date: isoDate(entry("CreationDate"))}
-	if catalog, err := instance.FPDFCatalog_GetLanguage(&requests.FPDFCatalog_GetLanguage{Document: document}); err == nil {
-		info.Language = catalog.Language
-	}
-	return info
 }
 
 // isoDate converts a date such as D:20260301093000+01'00' (ISO 32000 section

@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"slices"
-
-	"github.com/klippa-app/go-pdfium/requests"
 )
 
 // lacksEnd reports whether a file stops before the end of the trailer
@@ -29,28 +27,4 @@ func mend(file []byte) []byte {
 	}
 	id := bytes.Join(words[len(words)-2:], []byte(" "))
 	return fmt.Appendf(slices.Clip(file), "\nendstream\nendobj\ntrailer\n<</Root %s R>>\n", id)
-}
-
-// standIn is the font that PDFium puts in the place of one that it cannot find.
-const standIn = "Helvetica"
-
-// damage is what is known of a file that lacks its end.
-type damage struct {
-	cut bool
-	// namesStandIn says that the file uses the stand-in font in its own right.
-	namesStandIn bool
-}
-
-// garbled reports whether g's font went missing with the file's end, which
-// turns its text into other letters.
-func (p *openPage) garbled(g glyph) bool {
-	if !p.cut || !g.known {
-		return false
-	}
-	mapping, err := p.FPDFText_HasUnicodeMapError(&requests.FPDFText_HasUnicodeMapError{TextPage: p.text, Index: g.index})
-	if err != nil || mapping.HasUnicodeMapError {
-		return true
-	}
-	font, err := p.FPDFText_GetFontInfo(&requests.FPDFText_GetFontInfo{TextPage: p.text, Index: g.index})
-	return err == nil && font.FontName == standIn && !p.namesStandIn
 }

@@ -5,79 +5,57 @@ import (
 	"context"
 	"errors"
 
-	"github.com/klippa-app/go-pdfium"
-	pdfiumerrors "github.com/klippa-app/go-pdfium/errors"
-	"github.com/klippa-app/go-pdfium/references"
-	"github.com/klippa-app/go-pdfium/requests"
+	"github.com/askvalet/valet/worker/internal/extract/pdftext/layout"
+	"github.com/askvalet/valet/worker/internal/extract/pdftext/pdfium"
 )
 
 // Limits on one file.
 const (
-	maxPages = 2000
-	maxChars = 3_000_000
+	maxPages     = 2000
+	maxChars     = 3_000_000
+	maxPageChars = 100_000
 	// maxCrashes is how many pages may crash their sandbox before the rest is given up.
 	maxCrashes = 3
-	// headerBytes is how far into a file readers look for "%PDF-".
-	headerBytes = 1024
+	// longRead is the number of pages above which a read counts as large.
+	longRead = 50
 )
 
-// Unreadable is an error that is the file's fault. It ends the sentence "the file ...".
-type Unreadable string
-
-func (u Unreadable) Error() string { return "the file " + string(u) }
-
+// Memory outside PDFium, in bytes.
 const (
-	errNotPDF    Unreadable = "is served as a PDF but is not one"
-	errEncrypted Unreadable = "is an encrypted PDF that needs a password"
-	errCut       Unreadable = "is a PDF that is cut off before any text that can be read"
-	errDamaged   Unreadable = "is a damaged PDF"
-	errCrash     Unreadable = "is a PDF that crashed the reader or ran it out of memory"
+	// pageCost covers the glyphs and shapes of an ordinary page, while it is analysed.
+	pageCost = 4 << 20
+	// charCost is for each character that has been read: its line, and later the HTML.
+	charCost = 12
 )
 
-// The errors of a read whose context ended.
-var (
-	ErrBusy = errors.New("the PDF engine was starting or busy until the time limit")
-	ErrSlow = errors.New("no page of the PDF was read within the time limit")
-)
-
-// Document is what a PDF says. Its text is as the file has it, unseen characters included.
+// Document is what a PDF says.
 type Document struct {
 	Info
-	// Pages holds the pages that have text, of PageCount in all.
-	Pages     []Page
-	PageCount int
+	// HTML holds the pages that have text. Heading is the title as the first page shows it.
+	HTML, Heading string
+	PageCount     int
+	Bookmarks     []layout.Bookmark
 	// Scanned says that a page is a picture with no text, or that no page has text.
 	Scanned bool
 	// Cut says that the file's end is missing.
 	Cut bool
-	// Partial says that pages were left out: damaged, or past a limit or the context's end.
+	// Partial says that text was left out: damaged, or past a limit or the context's end.
 	Partial bool
 }
 
-// Page is one page's paragraphs, each a list of lines.
-type Page struct {
-	Number     int
-	Paragraphs [][]string
-}
-
-// Read returns a file's text. cut says that the file is known to lack its end.
-// The error is an Unreadable, ErrBusy, ErrSlow, or a fault of ours.
-func (e *Engine) Read(ctx context.Context, file []byte, cut bool) (*Document, error) {
-	if !bytes.Contains(file[:min(len(file), headerBytes)], []byte("%PDF-")) {
-		return nil, errNotPDF
-	}
-	leave, err := e.enter(ctx)
+// Read returns the chosen pages of a file. When ctx ends, it returns those that it has. The error is an Unreadable,
+// a PagesError, ErrBusy, ErrSlow, that of Reserve, or a fault of ours.
+func (e *Engine) Read(ctx context.Context, request Request) (*Document, error) {
+	j, err := e.begin(ctx, request)
 	if err != nil {
 		return nil, err
 	}
-	defer leave()
-	r := reading{file: file, room: maxChars, doc: Document{Cut: cut || lacksEnd(file)}}
-	if r.doc.Cut {
-		r.file, r.damage = mend(file), damage{cut: true, namesStandIn: bytes.Contains(file, []byte("/"+standIn))}
-	}
+	r := reading{job: j, charsLeft: maxChars, doc: Document{Cut: j.Cut}}
+	r.options.FontsLost = j.Cut
+	r.options.NamesStandIn = j.Cut && bytes.Contains(j.File, []byte("/"+pdfium.StandIn))
 	for range maxCrashes {
-		err = e.sandbox(ctx, r.resume)
-		if !errors.Is(err, errCrash) || ctx.Err() != nil || r.doc.PageCount == 0 {
+		err = e.open(ctx, j, func(file *pdfium.Document) error { return r.resume(ctx, file) })
+		if !errors.Is(err, errCrash) || ctx.Err() != nil || len(r.unread) == 0 {
 			break
 		}
 	}
@@ -86,50 +64,59 @@ func (e *Engine) Read(ctx context.Context, file []byte, cut bool) (*Document, er
 
 // reading is the progress through one file, which outlasts a sandbox's crash.
 type reading struct {
-	file       []byte
-	damage     damage
-	doc        Document
-	next, room int
+	*job
+	options   pdfium.Options
+	doc       Document
+	layout    layout.Document
+	unread    []int
+	charsLeft int
 	// lost is why the last page that could not be read was left out.
 	lost error
 }
 
-func (r *reading) resume(instance pdfium.Pdfium) error {
-	opened, err := instance.OpenDocument(&requests.OpenDocument{File: &r.file})
-	switch {
-	case errors.Is(err, pdfiumerrors.ErrPassword), errors.Is(err, pdfiumerrors.ErrSecurity):
-		return errEncrypted
-	case errors.Is(err, pdfiumerrors.ErrFormat):
-		return errDamaged
-	case err != nil:
-		return errCrash
+func (r *reading) resume(ctx context.Context, file *pdfium.Document) error {
+	if r.doc.PageCount == 0 {
+		if err := r.survey(file); err != nil {
+			return err
+		}
 	}
-	count, err := instance.FPDF_GetPageCount(&requests.FPDF_GetPageCount{Document: opened.Document})
-	if err != nil {
-		return errCrash
+	for len(r.unread) > 0 && r.charsLeft > 0 && ctx.Err() == nil {
+		if r.heapBytes = pageCost + charCost*(maxChars-r.charsLeft); !r.fit(ctx) {
+			break
+		}
+		number := r.unread[0]
+		r.unread = r.unread[1:]
+		r.options.MaxChars = min(r.charsLeft, maxPageChars)
+		page, err := file.Page(number, r.options)
+		if err != nil {
+			if r.lost = explain(err); errors.Is(err, pdfium.ErrDamaged) {
+				continue
+			}
+			return err
+		}
+		r.charsLeft -= min(page.Chars, r.options.MaxChars)
+		hasText := r.layout.Add(&page.Page)
+		r.doc.Scanned = r.doc.Scanned || page.Picture && !hasText
+		r.doc.Partial = r.doc.Partial || page.Cut
 	}
-	if count.PageCount <= 0 {
-		return errDamaged
-	}
-	r.doc.PageCount, r.doc.Info = count.PageCount, readInfo(instance, opened.Document)
-	return r.pages(instance, opened.Document)
+	return nil
 }
 
-func (r *reading) pages(instance pdfium.Pdfium, document references.FPDF_DOCUMENT) error {
-	for r.next < min(r.doc.PageCount, maxPages) && r.room > 0 {
-		r.next++
-		page, err := readPage(instance, requests.PageByIndex{Document: document, Index: r.next - 1}, r.room, r.damage)
-		if errors.Is(err, pdfiumerrors.ErrPage) {
-			r.lost = errDamaged
-		} else if err != nil {
-			r.lost = errCrash
-			return errCrash
-		}
-		r.room -= page.chars
-		r.doc.Scanned = r.doc.Scanned || page.picture
-		if len(page.paragraphs) > 0 {
-			r.doc.Pages = append(r.doc.Pages, Page{r.next, page.paragraphs})
-		}
+// survey reads what belongs to the whole file, and lists the pages to read.
+func (r *reading) survey(file *pdfium.Document) error {
+	r.doc.PageCount, r.doc.Info = file.PageCount, readInfo(file)
+	r.unread = r.chosen(file.PageCount, maxPages+1)
+	switch count := len(r.unread); {
+	case count == 0:
+		return PagesError{PageCount: file.PageCount}
+	case count > maxPages:
+		r.unread, r.doc.Partial = r.unread[:maxPages], true
+		fallthrough
+	case count > longRead:
+		r.countAsLarge()
+	}
+	if r.doc.Bookmarks = file.Bookmarks(); !r.IgnoreBookmarks {
+		r.layout.Bookmarks = r.doc.Bookmarks
 	}
 	return nil
 }
@@ -137,14 +124,17 @@ func (r *reading) pages(instance pdfium.Pdfium, document references.FPDF_DOCUMEN
 // result keeps whatever was read, and is an error only if nothing was.
 func (r *reading) result(ctx context.Context, err error) (*Document, error) {
 	doc := &r.doc
-	doc.Partial = r.lost != nil || r.room < 0 || r.next < doc.PageCount
+	doc.Partial = doc.Partial || r.lost != nil || len(r.unread) > 0
 	_, filesFault := errors.AsType[Unreadable](err)
 	switch {
 	case err != nil && !filesFault, errors.Is(err, errEncrypted):
 		return nil, err
-	case len(doc.Pages) > 0, doc.Scanned:
+	case !r.layout.Empty(), doc.Scanned:
+		doc.HTML, doc.Heading = r.layout.HTML()
 		return doc, nil
-	case errors.Is(err, errCrash) && ctx.Err() != nil:
+	case r.noRoom != nil:
+		return nil, r.noRoom
+	case ctx.Err() != nil:
 		return nil, ErrSlow
 	case doc.Cut:
 		return nil, errCut

@@ -8,7 +8,6 @@ import (
 	"reflect"
 	"strings"
 
-	"github.com/go-json-experiment/json"
 	"github.com/spf13/cobra"
 
 	"github.com/askvalet/valet/functions/cmd/valet/internal/backend"
@@ -66,7 +65,7 @@ func (a *app) toolCommand(tool worker.Tool) *cobra.Command {
 			err = a.write("", append(terminal.JSON(raw), '\n'))
 		}
 		if len(result.Output) > 0 && (!*asJSON || *file != "") {
-			err = errors.Join(err, a.show(tool, result, *file))
+			err = errors.Join(err, a.show(tool, call.Args, result, *file))
 		}
 		return errors.Join(err, resultError(result))
 	})
@@ -91,40 +90,6 @@ func explainRefusal(err *shared.Error) error {
 		return fmt.Errorf("%w; to reach a server of your own, set VALET_ALLOW_CIDR, as in VALET_ALLOW_CIDR=127.0.0.0/8", err)
 	}
 	return err
-}
-
-// show prints a tool's output for a person.
-func (a *app) show(tool worker.Tool, result *shared.Result, file string) error {
-	output := reflect.New(tool.Output).Interface()
-	var hints struct {
-		Warnings   []string `json:"warnings"`
-		Truncated  bool     `json:"truncated"`
-		NextOffset int      `json:"next_offset"`
-	}
-	if err := errors.Join(json.Unmarshal(result.Output, output), json.Unmarshal(result.Output, &hints)); err != nil {
-		return err
-	}
-	var content []byte
-	if shot, ok := output.(*shared.Screenshot); ok {
-		content = shot.Image
-	} else if text := terminal.Text(fmt.Sprint(output)); text != "" {
-		content = []byte(strings.TrimSuffix(text, "\n") + "\n")
-	}
-	if err := a.write(file, content); err != nil {
-		return err
-	}
-	for _, warning := range hints.Warnings {
-		if warning == shared.WarnNeedsJavaScript {
-			warning += "; try valet render"
-		}
-		a.note("warning: %s", warning)
-	}
-	if hints.NextOffset > 0 {
-		a.note("there is more: continue with --offset %d, or raise --max-chars", hints.NextOffset)
-	} else if hints.Truncated {
-		a.note("this is only a part of the page")
-	}
-	return nil
 }
 
 // write sends data to a file, or to standard output if there is none.

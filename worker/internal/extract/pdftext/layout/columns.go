@@ -1,0 +1,211 @@
+package layout
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"slices"
+)
+
+const (
+	gutterWidth = 0.75 // ems
+	// mostSplits bounds how often a part of a page is divided again, and mostGutters the places that are tried for one.
+	mostSplits  = 8
+	mostGutters = 10
+)
+
+// flow is the part of a page that is left to put in order: rows of text, and the tables that were taken out of them.
+type flow struct {
+	rows   []row
+	tables []*table
+}
+
+// gutter is a strip of white space between two columns, beside the rows from one index up to another.
+type gutter struct {
+	x        float64
+	from, to int
+}
+
+// order returns the columns of a flow in the order in which they are read. It is a recursive XY-cut that cuts only
+// at gutters, so that it leaves tables whole.
+func (f flow) order(depth int) []flow {
+	g, found := gutter{}, false
+	if depth < mostSplits {
+		g, found = f.findGutter()
+	}
+	if !found {
+		return []flow{f}
+	}
+	left, right := g.divide(f.rows)
+	parts := [4]flow{{rows: f.rows[:g.from]}, {rows: left}, {rows: right}, {rows: f.rows[g.to:]}}
+	span := boxOf(f.rows[g.from:g.to])
+	for _, t := range f.tables {
+		part := 3
+		switch crosses := t.Left < g.x && g.x < t.Right; {
+		case t.midY() < span.Top && (crosses || g.from > 0 && t.midY() < f.rows[g.from-1].y):
+			part = 0
+		case crosses || g.to < len(f.rows) && t.midY() > f.rows[g.to].y:
+		case t.midX() < g.x:
+			part = 1
+		default:
+			part = 2
+		}
+		parts[part].tables = append(parts[part].tables, t)
+	}
+	if readsRightToLeft(wordsIn(f.rows[g.from:g.to])) {
+		parts[1], parts[2] = parts[2], parts[1]
+	}
+	var ordered []flow
+	for _, part := range parts {
+		ordered = append(ordered, part.order(depth+1)...)
+	}
+	return ordered
+}
+
+// divide returns the rows on each side of a gutter.
+func (g gutter) divide(rows []row) (left, right []row) {
+	var sides [2][]word
+	for _, r := range rows[g.from:g.to] {
+		for _, w := range r.words {
+			if w.midX() < g.x {
+				sides[0] = append(sides[0], w)
+			} else {
+				sides[1] = append(sides[1], w)
+			}
+		}
+	}
+	return rowsOf(sides[0]), rowsOf(sides[1])
+}
+
+// findGutter returns the longest gutter.
+func (f flow) findGutter() (best gutter, found bool) {
+	const fewestRows = 3
+	for _, x := range f.gutterPlaces() {
+		for from, to := 0, 0; to <= len(f.rows); to++ {
+			open := to < len(f.rows) && !f.rows[to].crosses(x)
+			if open && (to == from || !f.tableCrosses(x, f.rows[to-1].y, f.rows[to].y)) {
+				continue
+			}
+			if g := (gutter{x, from, to}); to-from >= max(fewestRows, best.to-best.from+1) && g.partsColumns(f.rows) {
+				best, found = g, true
+			}
+			if from = to; !open {
+				from++
+			}
+		}
+	}
+	return best, found
+}
+
+// gutterPlaces returns where gutters may be: just outside the edges that several phrases share.
+func (f flow) gutterPlaces() []float64 {
+	const step = 3 // points
+	counts := map[int]int{}
+	for _, r := range f.rows {
+		for _, p := range r.phrases(gutterWidth) {
+			margin := 0.5 * min(p.size, 12)
+			counts[int(math.Round((p.Left-margin)/step))]++
+			counts[int(math.Round((p.Right+margin)/step))]++
+		}
+	}
+	if len(f.rows) == 0 {
+		return nil
+	}
+	box := boxOf(f.rows)
+	maps.DeleteFunc(counts, func(at, count int) bool {
+		x := float64(at * step)
+		return count < 2 || x < box.Left+0.15*box.Width() || x > box.Right-0.15*box.Width()
+	})
+	var places []float64
+	for _, at := range slices.SortedFunc(maps.Keys(counts), func(a, b int) int { return cmp.Or(counts[b]-counts[a], a-b) }) {
+		places = append(places, float64(at*step))
+	}
+	return places[:min(len(places), mostGutters)]
+}
+
+// crosses is true of a row that has text at x, or only a word's space there.
+func (r row) crosses(x float64) bool {
+	next, _ := slices.BinarySearchFunc(r.words, x, func(w word, x float64) int { return cmp.Compare(w.Left, x) })
+	if next == 0 {
+		return false
+	}
+	last := &r.words[next-1]
+	return last.Right > x || next < len(r.words) && r.words[next].Left-last.Right < gutterWidth*min(last.size, r.words[next].size)
+}
+
+func (f flow) tableCrosses(x, above, below float64) bool {
+	return slices.ContainsFunc(f.tables, func(t *table) bool {
+		return t.Left < x && x < t.Right && above < t.midY() && t.midY() < below
+	})
+}
+
+// partsColumns tells a gutter from the gap between two columns of a table. Beside a gutter stands running text,
+// or else the file draws all of one side before the other.
+func (g gutter) partsColumns(rows []row) bool {
+	left, right := g.divide(rows)
+	if len(left) < 2 || len(right) < 2 || boxOf(left).overlapY(boxOf(right)) <= 0 {
+		return false
+	}
+	leftProse, rightProse := proseLines(left, true), proseLines(right, false)
+	shared := len(left) + len(right) - (g.to - g.from) // the rows that have text on both sides
+	inStep := shared*10 >= 8*min(len(left), len(right))
+	switch {
+	case leftProse >= 3 && rightProse >= 3 && (!inStep || 3*leftProse >= len(left) || 3*rightProse >= len(right)) &&
+		(drawnApart(left, right) || 2*leftProse >= len(left) && 2*rightProse >= len(right)):
+		return true
+	case !drawnApart(left, right):
+		return false
+	}
+	figures := 0
+	for _, r := range right {
+		if r.phrases(1)[0].isNumeric() {
+			figures++
+		}
+	}
+	if inStep && 2*figures > len(right) {
+		return 2*leftProse > len(left) && leftProse >= 5 && len(right[0].phrases(1)) > 2
+	}
+	return !inStep && max(leftProse, rightProse) >= 3 || min(len(left), len(right)) >= 8 || min(leftProse, rightProse) >= 2
+}
+
+// proseLines counts the rows whose phrase beside the gutter is a full line of running text.
+func proseLines(rows []row, onLeft bool) (count int) {
+	const leastEms, leastChars = 9, 18
+	var widths []float64
+	for _, r := range rows {
+		phrases := r.phrases(1.5)
+		p := phrases[0]
+		if onLeft {
+			p = phrases[len(phrases)-1]
+		}
+		if p.Width() >= leastEms*p.size && p.length() >= leastChars && !p.isNumeric() && !hasLeader(p) {
+			widths = append(widths, p.Width())
+		}
+	}
+	usual := median(widths)
+	for _, width := range widths {
+		if near(width, usual, 0.2*usual) {
+			count++
+		}
+	}
+	return count
+}
+
+// drawnApart is true if the file seldom changes between the two sides as it draws.
+func drawnApart(left, right []row) bool {
+	type start struct{ order, side int }
+	var starts []start
+	for side, rows := range [][]row{left, right} {
+		for _, r := range rows {
+			starts = append(starts, start{r.words[0].order, side})
+		}
+	}
+	slices.SortFunc(starts, func(a, b start) int { return a.order - b.order })
+	changes := 0
+	for i := 1; i < len(starts); i++ {
+		if starts[i].side != starts[i-1].side {
+			changes++
+		}
+	}
+	return changes <= 1+min(len(left), len(right))/8
+}

@@ -1,0 +1,208 @@
+package layout
+
+import (
+	"slices"
+	"strings"
+)
+
+// rowMaker decides which lines of a table begin a row, and which go on with the cells above them.
+type rowMaker struct {
+	artwork
+	*table
+	rows    []row
+	lines   [][]piece
+	columns int
+	// ruled says, for each line, that a rule runs above it.
+	ruled []bool
+	// byRules says that rules part the rows, so that the lines between two rules are as a rule one row.
+	byRules bool
+	// header is how many lines the header has, where a rule or the first figures mark its end.
+	header int
+	// step is the usual distance from one row to the next.
+	step float64
+	open []piece // the pieces of the row in hand
+}
+
+func (a artwork) fillRows(t *table, rows []row, lines [][]piece, columns int) {
+	m := rowMaker{artwork: a, table: t, columns: columns}
+	for i, line := range lines {
+		if len(line) > 0 {
+			m.rows, m.lines = append(m.rows, rows[i]), append(m.lines, line)
+		}
+	}
+	m.survey()
+	for i, line := range m.lines {
+		if i == 0 || m.startsRow(i) {
+			t.cells, m.open = append(t.cells, make([][]row, columns)), nil
+		}
+		for _, p := range line {
+			at := m.rowOf(p)
+			t.cells[at][p.first] = append(t.cells[at][p.first], p.row)
+			if at == len(t.cells)-1 {
+				m.open = append(m.open, p)
+			}
+		}
+	}
+	t.cells = slices.DeleteFunc(t.cells, func(cells [][]row) bool {
+		return !slices.ContainsFunc(cells, func(lines []row) bool { return len(lines) > 0 })
+	})
+}
+
+func (m *rowMaker) survey() {
+	m.ruled = make([]bool, len(m.lines))
+	var steps []float64
+	bands, starts, firstFigures := 1, 0, -1
+	for i, line := range m.lines {
+		if i > 0 {
+			above, below := m.rows[i-1].midY(), m.rows[i].midY()
+			m.ruled[i] = slices.ContainsFunc(between(m.level, above, below), func(r rule) bool { return m.partsRows(r, i) })
+			if line[0].first == 0 && len(line) > 1 {
+				steps = append(steps, m.rows[i].y-m.rows[i-1].y)
+			}
+		}
+		if m.ruled[i] {
+			bands++
+		}
+		if line[0].first == 0 && len(line) > 1 && !startsLower(line[0].text()) {
+			starts++
+		}
+		if firstFigures < 0 && i > 0 && line[0].first == 0 && 2*countFigures(line) >= m.columns-1 && countFigures(line) > 0 {
+			firstFigures = i
+		}
+	}
+	m.step = median(steps)
+	m.byRules = bands > 3 && 4*bands > starts || bands > 1 && 2*bands > starts && firstFigures < 0
+	const tallestHeader = 8
+	for i := 1; i < min(len(m.lines), tallestHeader+1) && (firstFigures < 0 || i <= firstFigures); i++ {
+		if m.ruled[i] && m.spans(m.Box, m.rows[i-1].midY(), m.rows[i].midY()) {
+			m.header = i
+			return
+		}
+	}
+	if firstFigures <= tallestHeader {
+		m.header = firstFigures
+	}
+}
+
+// partsRows tells a rule between two lines from one that only underlines a word.
+func (m *rowMaker) partsRows(r rule, line int) bool {
+	if r.to < m.Left || r.from > m.Right {
+		return false
+	}
+	above := m.rows[line-1]
+	underlines := r.at < above.y+0.22*above.size && slices.ContainsFunc(above.words, func(w word) bool { return near(w.Left, r.from, 1.5) }) &&
+		slices.ContainsFunc(above.words, func(w word) bool { return near(w.Right, r.to, 3) })
+	return !underlines
+}
+
+// countFigures counts the figures of a line, outside the first column.
+func countFigures(line []piece) (count int) {
+	for _, p := range line {
+		if p.first > 0 && p.isNumeric() {
+			count++
+		}
+	}
+	return count
+}
+
+func (m *rowMaker) startsRow(i int) bool {
+	line := m.lines[i]
+	if tag, above := line[0].words[0].tag.Row, m.lines[i-1][0].words[0].tag.Row; tag != 0 && above != 0 {
+		return tag != above
+	}
+	var clashes, figures int // the pieces that stand under one of the row in hand, and those where both are figures
+	underSpan := false
+	for _, p := range line {
+		at := slices.IndexFunc(m.open, func(o piece) bool { return o.first <= p.last && p.first <= o.last })
+		if at < 0 {
+			continue
+		}
+		clashes++
+		if o := m.open[at]; p.first > 0 && p.isNumeric() && o.isNumeric() && !m.isQualifier(p, i) {
+			figures++
+		} else if o.last > o.first && (p.first > o.first || p.last < o.last) && o.first > 0 {
+			underSpan = true
+		}
+	}
+	step := m.rows[i].y - m.rows[i-1].y
+	switch {
+	case m.ruled[i], i == m.header:
+		return true
+	case i < m.header:
+		return underSpan && len(line) > 1
+	case m.byRules:
+		return figures > 0 && (line[0].first == 0 && !startsLower(line[0].text()) || 2*figures >= m.columns)
+	case figures > 0:
+		return true
+	case step < 0.75*m.rows[i].size:
+		return false // cells that are centred beside taller ones
+	}
+	return !m.wraps(line, clashes, step)
+}
+
+// isQualifier is true of a figure in brackets that belongs to the one above it, in the same ruled cell.
+func (m *rowMaker) isQualifier(p piece, line int) bool {
+	return (m.byRules || line < m.header) && strings.HasPrefix(p.words[0].text, "(")
+}
+
+// wraps reports whether a line goes on with the row above, in a table whose rows no rules part.
+func (m *rowMaker) wraps(line []piece, clashes int, step float64) bool {
+	first, text := line[0], line[0].text()
+	closer := step < 0.88*m.step
+	goesOn := startsLower(text) || strings.HasPrefix(text, "(")
+	labelOnly := !slices.ContainsFunc(m.open, func(o piece) bool { return o.first > 0 })
+	switch {
+	case step > 1.6*first.size && !closer || len(m.open) == 0:
+		return false
+	case first.first > 0:
+		return clashes == 0 || goesOn || closer || countFigures(line) == 0 && len(line) < m.columns-1 || m.columns == 2
+	case labelOnly:
+		// The figures of a long label stand beside its last line.
+		label := m.open[len(m.open)-1]
+		sameStyle := isBold(&label.words[0]) == isBold(&first.words[0])
+		return sameStyle && !strings.HasSuffix(label.text(), ":") && (goesOn || closer && m.step > 1.5*first.size)
+	case len(line) == 1:
+		return goesOn || closer
+	}
+	return countFigures(line) == 0 && (closer && m.step > 1.5*first.size || goesOn && !startsLower(m.open[0].text()))
+}
+
+// rowOf returns the row that a piece goes to. That is an earlier one if its cell spans rows, as the rules show.
+func (m *rowMaker) rowOf(p piece) int {
+	last := len(m.cells) - 1
+	if !m.byRules && len(m.cells) > 3 || len(m.cells[last][p.first]) > 0 {
+		return last
+	}
+	for at := last - 1; at >= 0; at-- {
+		top := m.topOf(at)
+		if divides(m.level, top, p.midY(), p.midX()) || !m.isRuledBeside(top, p) {
+			break
+		}
+		if last = at; len(m.cells[at][p.first]) > 0 {
+			above := m.cells[at][p.first]
+			if p.y-above[len(above)-1].y > 1.7*p.size || p.isNumeric() && p.first > 0 {
+				return len(m.cells) - 1
+			}
+			break
+		}
+	}
+	return last
+}
+
+// topOf returns the height of the middle of a row's first line.
+func (m *rowMaker) topOf(at int) float64 {
+	top := m.Bottom
+	for _, lines := range m.cells[at] {
+		if len(lines) > 0 {
+			top = min(top, lines[0].midY())
+		}
+	}
+	return top
+}
+
+// isRuledBeside is true if a rule parts the other columns between a height and a piece.
+func (m *rowMaker) isRuledBeside(top float64, p piece) bool {
+	return slices.ContainsFunc(between(m.level, top, p.midY()), func(r rule) bool {
+		return r.to > m.Left && r.from < m.Right && r.to-r.from > 3*p.size
+	})
+}
