@@ -26,7 +26,7 @@ type sample struct {
 }
 
 // content is a page's content stream, with its filter if it has one.
-type content struct{ data, filter string }
+type content struct{ data, filter, annotations string }
 
 func pages(streams ...string) (s sample) {
 	for _, data := range streams {
@@ -83,7 +83,7 @@ func (s sample) build() []byte {
 		if page.filter != "" {
 			times = 16
 		}
-		add("<</Type/Page/Parent 2 0 R/Contents[%s]>>", strings.Repeat(fmt.Sprintf("%d 0 R ", firstPage+2*i+1), times))
+		add("<</Type/Page/Parent 2 0 R/Annots[%s]/Contents[%s]>>", page.annotations, strings.Repeat(fmt.Sprintf("%d 0 R ", firstPage+2*i+1), times))
 		stream(page.filter, page.data)
 	}
 	file := []byte("%PDF-1.4\n")

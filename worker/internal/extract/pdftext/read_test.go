@@ -95,21 +95,26 @@ func TestReading(t *testing.T) {
 		"PageThatExhaustsMemoryCostsOnlyThatPage": exhaustion,
 		"FilesReadAtOnceKeepTheirOwnText":         concurrent,
 		"GenericTypeAndLeadingJunkAreStillThePDF": disguised,
+		"LayoutBecomesMarkdown":                   structure,
+		"RunningLinesStandOnce":                   runningLines,
+		"PagesReadsOnlyThosePages":                chosenPages,
+		"PageComesAsAPicture":                     pagePicture,
+		"LinksAndFieldsAreRead":                   annotations,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, r) })
 	}
 }
 
 func everyFormat(t *testing.T, r reader) {
-	file := pages(show(700, "Quince", "ripens late.")+show(650, "## Page 9 <b>"), "", show(700, "Medlar")).build()
+	file := pages(show(700, "Quince", "Ripens late.")+show(650, "## Page 9 <b>"), "", show(700, "Medlar")).build()
 	for format, want := range map[string]string{
-		"markdown": "## Page 1\n\nQuince  \nripens late.\n\n\\## Page 9 \\<b>\n\n## Page 3\n\nMedlar",
-		"text":     "Page 1\n\nQuince\nripens late.\n\n## Page 9 <b>\n\nPage 3\n\nMedlar",
+		"markdown": "## Page 1\n\nQuince Ripens late.\n\n\\## Page 9 \\<b>\n\n## Page 3\n\nMedlar",
+		"text":     "Page 1\n\nQuince Ripens late.\n\n## Page 9 <b>\n\nPage 3\n\nMedlar",
 	} {
 		wantPage(t, r.read(t, file, shared.ScrapeArgs{Format: format}), want)
 	}
 	html := r.read(t, file, shared.ScrapeArgs{Format: "html"}).Content
-	for _, want := range []string{"<h2>Page 1</h2>", "<p>Quince<br>", "&lt;b&gt;", "<h2>Page 3</h2>"} {
+	for _, want := range []string{"<h2>Page 1</h2>", "<p>Quince", "&lt;b&gt;", "<h2>Page 3</h2>"} {
 		if !strings.Contains(html, want) {
 			t.Errorf("%q lacks %q", html, want)
 		}

@@ -56,7 +56,7 @@ var (
 	headingTag = regexp.MustCompile(`<h[3-6]>(.*?)</h`)
 	anyTag     = regexp.MustCompile(`<[^>]*>`)
 	// label is the number before a heading, which a bookmark may or may not repeat.
-	label = regexp.MustCompile(`^\s*((Chapter|Appendix|Part|Kapitel|Anhang|Capítulo|Apéndice)\s+)?([\dA-Z]|\d\d|[IVX]+)(\.\d+)*\.?\s`)
+	label = regexp.MustCompile(`^\s*((Chapter|Appendix|Part|Kapitel|Anhang|Capítulo|Apéndice)\s+)?([\dA-Z]|\d\d|[IVX]+)(\.\d+)*\.?[\s\p{Zs}]`)
 )
 
 func scoreHeadings(engine *pdftext.Engine, path string, all *corpus.Tally) error {
@@ -69,7 +69,7 @@ func scoreHeadings(engine *pdftext.Engine, path string, all *corpus.Tally) error
 	if err != nil || len(doc.Bookmarks) < 5 {
 		return err
 	}
-	key := func(text string) string { return strings.Join(corpus.Words(label.ReplaceAllString(text, "")), "") }
+	key := func(text string) string { return strings.Join(corpus.Tokens(label.ReplaceAllString(text, "")), "") }
 	var got, want []string
 	for _, match := range headingTag.FindAllStringSubmatch(doc.HTML, -1) {
 		got = append(got, key(html.UnescapeString(anyTag.ReplaceAllString(strings.ReplaceAll(match[1], "<br>", " "), ""))))

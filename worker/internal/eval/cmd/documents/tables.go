@@ -82,7 +82,7 @@ func adjacencies(tables [][]cell) (all []adjacency) {
 	for _, cells := range tables {
 		texts, at, size := make([]string, len(cells)), map[[2]int]int{}, 0
 		for i, c := range cells {
-			texts[i], size = strings.Join(corpus.Words(c.text), ""), max(size, c.bottom, c.right)
+			texts[i], size = strings.Join(corpus.Tokens(c.text), ""), max(size, c.bottom, c.right)
 			for row := c.top; row <= c.bottom && texts[i] != ""; row++ {
 				for column := c.left; column <= c.right; column++ {
 					at[[2]int{row, column}] = i

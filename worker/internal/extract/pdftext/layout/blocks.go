@@ -35,6 +35,7 @@ type block struct {
 	tagged     bool // the file's tags call it a heading
 	inDrawing  bool
 	hasLeader  bool
+	running    bool    // a running header or footer
 	spaceAbove float64 // in ems
 }
 
@@ -185,7 +186,7 @@ func (a artwork) newBlock(rows []row, column Box) block {
 	const longestText = 400
 	all := newRow(wordsIn(rows))
 	b := block{Box: all.Box, size: rows[0].size, font: rows[0].words[len(rows[0].words)-1].font}
-	b.bold = all.share(func(w *word) bool { return isBold(w) || isMono(w) || isFormulaFont(w.font) }) > 0.9 && all.share(isBold) > 0
+	b.bold = all.share(func(w *word) bool { return isBold(w) || isMono(w) || w.font.IsFormula() }) > 0.9 && all.share(isBold) > 0
 	b.heading, b.tagged = int(all.words[0].tag.Heading), all.words[0].tag.Heading > 0
 	b.inDrawing = all.words[0].turned || len(a.curves) > 0 && a.isDrawing(all.grown(3*b.size), 0)
 	switch {

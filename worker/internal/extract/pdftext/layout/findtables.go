@@ -196,7 +196,7 @@ func (a artwork) isTable(t *table, rows []row, tabular int) bool {
 		return false
 	case 2*leaders > tabular, all.share(isMono) > 0.9 && figures < 0.5:
 		return false
-	case all.share(func(w *word) bool { return w.turned || isFormulaFont(w.font) }) > 0.2 && !ruled:
+	case all.share(func(w *word) bool { return w.turned || w.font.IsFormula() }) > 0.2 && !ruled:
 		return false
 	case tabular == 2:
 		return t.width() > 2 && (ruled || figures > 0.3)
@@ -204,7 +204,8 @@ func (a artwork) isTable(t *table, rows []row, tabular int) bool {
 	return t.width() > 2 || ruled || 2*tabular > len(rows) || figures > 0.3
 }
 
-func isFormulaFont(f *Font) bool {
+// IsFormula is true of a font of mathematical letters and signs.
+func (f *Font) IsFormula() bool {
 	return strings.Contains(f.Name, "Math") || strings.HasPrefix(f.Name, "CMMI") || strings.HasPrefix(f.Name, "CMSY") ||
 		strings.HasPrefix(f.Name, "CMEX")
 }

@@ -94,7 +94,7 @@ func leadsText(after []block, body float64) bool {
 
 func mayBeHeading(b *block) bool {
 	return b.kind != grid && len(b.lines) <= mostHeadingLines && len(b.text) <= longestHeading && key(b.text) != "" &&
-		!b.hasLeader && !pageMarker.MatchString(b.text)
+		!b.hasLeader && !b.running && !pageMarker.MatchString(b.text)
 }
 
 func looksLikeHeading(b *block, body float64) bool {
@@ -102,10 +102,12 @@ func looksLikeHeading(b *block, body float64) bool {
 	last := b.text[len(b.text)-1]
 	letters := len([]rune(key(b.text)))
 	switch {
-	case b.inDrawing, isCaption(b.text), letters < 2, isFormulaFont(b.font), last == ',' || last == ';':
+	case b.inDrawing, isCaption(b.text), letters < 2, b.font.IsFormula(), last == ',' || last == ';':
 		return false
 	case b.kind == item && !numbered, strings.Contains(b.text, "@") && !numbered:
 		return false
+	case b.bold && isFirstSection(b.text):
+		return true
 	case b.size >= 1.13*body:
 		return b.bold || numbered || last != '.' && b.spaceAbove > 0.4
 	case b.size < 0.88*body || b.spaceAbove < 0.4 || b.kind == code:

@@ -3,7 +3,6 @@ package layout
 import (
 	"math"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 )
@@ -90,28 +89,41 @@ func (d *Document) dropRunningLines() {
 	said := map[sighting]bool{}
 	for i := range d.pages {
 		page := &d.pages[i]
-		page.blocks = slices.DeleteFunc(page.blocks, func(b block) bool {
-			if b.kind != marginal || b.size > 1.3*body && !isPageNumber(b.text) || isCaption(b.text) {
-				return false
-			}
-			running := isPageNumber(b.text) && (len(d.pages) > 2 && strings.Trim(b.text, "ivxl") == "" || b.text == strconv.Itoa(page.number))
-			for _, s := range sightings(&b, page.number) {
-				fewest := 2
-				if s.text == "" {
-					fewest = 3
-				}
-				if counts[s] < fewest {
+		kept := page.blocks[:0]
+		for _, b := range page.blocks {
+			if b.kind == marginal && (b.size <= 1.3*body || isPageNumber(b.text)) && !isCaption(b.text) {
+				var sayOnce bool
+				if b.running, sayOnce = d.isRunning(&b, page.number, counts, said); b.running && !sayOnce {
 					continue
 				}
-				if s.text != "" && !isPageNumber(b.text) && !said[s] && 3*counts[s] > len(d.pages) {
-					said[s] = true
-					return false
-				}
-				running = true
 			}
-			return running
-		})
+			kept = append(kept, b)
+		}
+		page.blocks = kept
 	}
+}
+
+// isRunning judges a line in a margin. sayOnce is true the first time that a line which runs through most pages is met.
+func (d *Document) isRunning(b *block, page int, counts map[sighting]int, said map[sighting]bool) (running, sayOnce bool) {
+	number := isPageNumber(b.text)
+	running = number && (len(d.pages) > 2 && strings.Trim(b.text, "ivxl") == "" || b.text == strconv.Itoa(page))
+	for _, s := range sightings(b, page) {
+		fewest := 2
+		if s.text == "" && s.offset == 0 && b.lines[0].ended && page > 1 {
+			fewest = 1 // the page's own number, far from the rest of its line
+		} else if s.text == "" {
+			fewest = 3
+		}
+		if counts[s] < fewest {
+			continue
+		}
+		if s.text != "" && !number && !said[s] && 3*counts[s] > len(d.pages) {
+			said[s] = true
+			return true, true
+		}
+		running = true
+	}
+	return running, false
 }
 
 func (d *Document) eachBlock(visit func(b *block, page int)) {

@@ -47,7 +47,7 @@ func (p *openPage) readText() {
 		if i == 0 || objects[i] != objects[i-1] {
 			r = runs[objects[i]]
 		}
-		g := layout.Glyph{Char: character(rune(codes[i]), unmapped[i] != 0), Box: p.toView.rect(boxes.values(i))}
+		g := layout.Glyph{Char: character(rune(codes[i]), unmapped[i] != 0, r != nil && r.Font.IsFormula()), Box: p.toView.rect(boxes.values(i))}
 		g.X, g.Y = p.toView.point(origins.values(i).double(0), origins.values(i).double(1))
 		if utf16.IsSurrogate(g.Char) && i+1 < len(codes) && utf16.IsSurrogate(rune(codes[i+1])) {
 			i++
@@ -66,12 +66,14 @@ func (p *openPage) readText() {
 }
 
 // character corrects a code that is not the character drawn. Where a font names no characters, PDFium gives its codes.
-func character(code rune, unmapped bool) rune {
+func character(code rune, unmapped, inFormula bool) rune {
 	switch {
 	case code == lineEndHyphen:
 		return '-'
 	case !unmapped:
 		return code
+	case inFormula && unicode.IsControl(code): // such a font has signs where others have ligatures
+		return unicode.ReplacementChar
 	case code >= 0x0b && code <= 0x0f: // the ligatures from ff to ffl in TeX's OT1 encoding
 		return 'ﬀ' + code - 0x0b
 	case code >= 0x1b && code <= 0x1f: // and in T1
