@@ -137,8 +137,8 @@ func layoutOf(tokens []nfp.Token) digitLayout {
 			afterPoint = true
 		case t.TType == nfp.TokenTypeThousandsSeparator && i+1 < len(tokens) && isPlaceholder(tokens[i+1]):
 			l.grouped = true
-		case t.TType == nfp.TokenTypeThousandsSeparator:
-			l.scale /= 1000
+		case isScaling(tokens, i):
+			l.scale /= math.Pow(1000, float64(len(t.TValue)))
 		case !isPlaceholder(t) || l.scientific:
 		case afterPoint:
 			l.decimals, l.leastDecimals = l.decimals+len(t.TValue), l.leastDecimals+zeros
@@ -147,6 +147,14 @@ func layoutOf(tokens []nfp.Token) digitLayout {
 		}
 	}
 	return l
+}
+
+// isScaling is true of commas after the last digit, each of which divides by a thousand. The parser takes all but the
+// first for text.
+func isScaling(tokens []nfp.Token, at int) bool {
+	t := tokens[at]
+	return t.TType == nfp.TokenTypeThousandsSeparator ||
+		at > 0 && strings.Trim(t.TValue, ",") == "" && isScaling(tokens, at-1)
 }
 
 // digits returns the two parts of a number that is not negative.
@@ -190,7 +198,7 @@ func showNumber(tokens []nfp.Token, value float64) string {
 		case isPlaceholder(t) && (point < 0 || i < point):
 			at := max(len(whole)-len(t.TValue), 0)
 			whole, text = whole[:at], whole[at:]+text
-		default:
+		case !isScaling(tokens, i):
 			text = literal(t) + text
 		}
 	}

@@ -54,7 +54,7 @@ func TestSheetIsATableOfWhatAPersonSees(t *testing.T) {
 		`<row r="3"><c r="B3" t="s"><v>0</v></c><c r="C3"><v>666</v></c><c r="E3" t="s"><v>1</v></c></row>`+
 		`<row r="4"><c r="E4"><f>1+2</f><v>3</v></c></row><row r="5"><c r="B5" t="b"><v>1</v></c><c r="E5"><f>SUM(E4)</f></c></row></sheetData>`,
 		part{name: "strings.xml", kind: "sharedStrings", xml: `<sst><si><t>Ripe</t><rPh><t>guide</t></rPh></si><si><r><t>a|</t></r><r><t>b</t></r></si></sst>`})
-	want(t, file, shared.ScrapeArgs{}, "## Crop\n\nHarvest\n\n| Ripe | a\\|b |\n| --- | --- |\n|  | 3 |\n| TRUE | =SUM(E4) |\n\n"+
+	want(t, file, shared.ScrapeArgs{}, "## Crop\n\nHarvest\n\n| Ripe | a\\|b |\n| --- | --- |\n|  | 3 |\n| TRUE | \\=SUM(E4) |\n\n"+
 		"(Cells in hidden rows or columns are left out: 1.)")
 }
 

@@ -160,11 +160,11 @@ func whatAPersonSees(t *testing.T, r reader) {
 		"off the page":        {show(-100, planted), ""},
 		"too small":           {"BT /F 0.5 Tf 72 686 Td (" + planted + ") Tj ET", ""},
 		"scaled to nothing":   {"0.01 0 0 0.01 70 600 cm " + show(686, planted), ""},
-		"white on a box":      {"70 680 200 18 re f 1 g " + show(686, "label"), "\nlabel"},
-		"recognised text":     {scan + "3 Tr " + show(686, "scanned words"), "\nscanned words"},
-		"small print":         {"BT /F 4 Tf 72 692 Td (terms) Tj ET", "\nterms"},
-		"unusual characters":  {"BT /U 12 Tf 72 686 Td (ABCDE) Tj ET 1 g " + show(672, planted), "\n梅𝑥fi"},
-		"words broken by end": {show(686, "or-", "chard of Anglo-", "Saxon pears"), "\norchard of Anglo-Saxon pears"},
+		"white on a box":      {"70 680 200 18 re f 1 g " + show(686, "label"), " label"},
+		"recognised text":     {scan + "3 Tr " + show(686, "scanned words"), " scanned words"},
+		"small print":         {"BT /F 4 Tf 72 692 Td (terms) Tj ET", "\n\nterms"},
+		"unusual characters":  {"BT /U 12 Tf 72 686 Td (ABCDE) Tj ET 1 g " + show(672, planted), "梅𝑥fi"},
+		"words broken by end": {show(686, "or-", "chard of Anglo-", "Saxon pears"), " orchard of Anglo-Saxon pears"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			wantPage(t, r.text(t, pages(show(700, "Seen")+c.stream)), "Page 1\n\nSeen"+c.want)

@@ -49,7 +49,7 @@ func (s *selection) keepListSections() {
 	nodes, kept, expected := s.page.Nodes, s.keptWords(), s.expectedWords()
 	for at := int32(1); int(at) < len(nodes); at++ {
 		n := &nodes[at]
-		if n.To-n.From < 3 || kept.of(n) > 0 {
+		if n.To-n.From < 3 || kept.between(n.From+1, n.To) > 0 || kept.of(n) > 0 && s.marksOf(int(n.From))&inHeading == 0 {
 			continue
 		}
 		first := int(n.From)
@@ -57,7 +57,7 @@ func (s *selection) keepListSections() {
 		beside := 2*kept.of(&nodes[n.Parent]) > kept.of(&nodes[0]) && s.marksOf(first)&inMain != 0
 		if headed && beside && expected.of(n) > possible*s.within(at).words {
 			for i := n.From; i < n.To; i++ {
-				s.keep[i] = s.parts[i] == unnamed && s.blocks[i].words > 0
+				s.keep[i] = s.keep[i] || s.parts[i] == unnamed && s.blocks[i].words > 0
 			}
 		}
 		at = n.End - 1

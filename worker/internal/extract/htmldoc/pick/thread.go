@@ -19,7 +19,9 @@ func (s *selection) newThread(names []int32) thread {
 	t := thread{selection: s, next: map[int32]int32{}, previous: map[int32]int32{}}
 	t.text = s.total(func(i int) float32 {
 		b := &s.blocks[i]
-		own := s.keep[i] && !isName[i] && i != s.title && b.words-2*b.numbers > 3 && b.copies < 3
+		// Copies are counted without their numbers, in which alone posts can differ, as reports of a reading do.
+		template := b.copies >= 3 && (s.chances[i] < 0.6 || b.words < 10)
+		own := s.keep[i] && !isName[i] && i != s.title && b.words-2*b.numbers > 3 && !template
 		return s.length(i) * float32(flag(own))
 	})
 	last := map[int32]int32{} // by group

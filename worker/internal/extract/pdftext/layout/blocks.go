@@ -16,7 +16,6 @@ const (
 	item           // of a list
 	code
 	grid
-	marginal // a line at the top or the foot of the page, which may be a running one
 )
 
 // block is a part of a page, reduced to what writing it needs.
@@ -35,6 +34,7 @@ type block struct {
 	tagged     bool // the file's tags call it a heading
 	inDrawing  bool
 	hasLeader  bool
+	marginal   bool    // it stands alone at the top or the foot of the page
 	running    bool    // a running header or footer
 	spaceAbove float64 // in ems
 }

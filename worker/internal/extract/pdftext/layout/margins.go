@@ -40,7 +40,7 @@ func (a artwork) marginals(rows []row) []block {
 	}
 	blocks := a.paragraphs(rows, boxOf(rows))
 	for i := range blocks {
-		blocks[i].kind = marginal
+		blocks[i].marginal = true
 	}
 	return blocks
 }
@@ -80,7 +80,7 @@ func sightings(b *block, page int) []sighting {
 func (d *Document) dropRunningLines() {
 	counts, body := map[sighting]int{}, d.bodySize()
 	d.eachBlock(func(b *block, page int) {
-		if b.kind == marginal {
+		if b.marginal {
 			for _, s := range sightings(b, page) {
 				counts[s]++
 			}
@@ -91,7 +91,7 @@ func (d *Document) dropRunningLines() {
 		page := &d.pages[i]
 		kept := page.blocks[:0]
 		for _, b := range page.blocks {
-			if b.kind == marginal && (b.size <= 1.3*body || isPageNumber(b.text)) && !isCaption(b.text) {
+			if b.marginal && (b.size <= 1.3*body || isPageNumber(b.text)) && !isCaption(b.text) {
 				var sayOnce bool
 				if b.running, sayOnce = d.isRunning(&b, page.number, counts, said); b.running && !sayOnce {
 					continue

@@ -123,7 +123,8 @@ func markScripts(words []word) {
 		if base.script != onBaseline {
 			size = max(size, base.Height()) // the second part of one script
 		}
-		if w.turned || base.turned || w.size > scriptScale*size || -w.overlapX(base.Box) > 0.35*size ||
+		underStart := near(w.Left, base.Left, 0.1*size) && base.script == onBaseline // a line of small print
+		if w.turned || base.turned || underStart || w.size > scriptScale*size || -w.overlapX(base.Box) > 0.35*size ||
 			w.overlapX(base.Box) > 0.9*size || math.Abs(shift)*base.size < leastShift*size || math.Abs(shift)*base.size > mostShift*size {
 			return false
 		}
