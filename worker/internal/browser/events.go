@@ -51,6 +51,9 @@ func (l *load) targetAttached(attached target.EventAttachedToTarget) {
 			l.cutOff()
 		}
 	}
+	if info.Type == "iframe" {
+		l.remoteFrames[cdp.FrameID(info.TargetID)] = session
+	}
 	l.traffic.hiddenWork()
 	release(session, info.Type)
 }

@@ -16,13 +16,21 @@ const (
 	maxProcessBytes = 1 << 30
 	// maxSettle is how long after its DOM is ready a page may take to settle.
 	maxSettle = 10 * time.Second
+	// maxScrollSteps is how many screens a page is scrolled by, and maxScrolling for how long.
+	maxScrollSteps = 300
+	maxScrolling   = 20 * time.Second
+	// maxFrames is how many frames' text is read, maxFrameDepth how deep, and maxFramesTime for how long.
+	maxFrames     = 10
+	maxFrameDepth = 3
+	maxFramesTime = 2500 * time.Millisecond
 	// grace is how long past the time limit a page may take to be saved.
 	grace = 4 * time.Second
 )
 
 // Limits on an image.
 const (
-	maxImageSide   = 16384
+	// MaxImageSide is the most pixels that a picture is wide or high.
+	MaxImageSide   = 16384
 	maxImagePixels = 25_000_000
 	// maxImageBytes leaves a reply 730 kB, after base64, for meta and the URLs.
 	maxImageBytes = 5_000_000

@@ -34,6 +34,8 @@ type Request struct {
 	WaitFor string
 	// Wait is the least time to wait after the page has loaded.
 	Wait time.Duration
+	// Scroll has Render scroll to the page's end first.
+	Scroll bool
 }
 
 // Loaded is a page as it stood when it was captured.
@@ -41,6 +43,10 @@ type Loaded struct {
 	page.Response
 	// Partial says that the page had not finished.
 	Partial bool
+	// VirtualList says that a list holds only some of its rows, and ScrollLimit that scrolling did not reach the end.
+	VirtualList, ScrollLimit bool
+	// Fragment is the one that the page had by then, with its "#".
+	Fragment string
 }
 
 // load is one call's use of a tab.
@@ -62,7 +68,9 @@ type load struct {
 	mu      sync.Mutex
 	main    *window
 	windows map[target.SessionID]*window
-	traffic traffic
+	// remoteFrames holds the frames that are in a process of their own.
+	remoteFrames map[cdp.FrameID]devtools.Session
+	traffic      traffic
 	// document is the response that the main frame shows, or nil before the first.
 	document *document
 	// readyAt is when that document's DOM was complete.
@@ -83,7 +91,7 @@ func (p *Pool) run(ctx context.Context, r Request, use func(*load) error) error 
 	defer discard()
 	l := &load{
 		tab: t, Request: r, began: time.Now(), makeSpare: sync.OnceValue(t.browser.makeSpare),
-		changed: make(chan struct{}, 1), traffic: newTraffic(),
+		changed: make(chan struct{}, 1), traffic: newTraffic(), remoteFrames: map[cdp.FrameID]devtools.Session{},
 	}
 	defer func() {
 		if spare := l.makeSpare(); spare != nil {

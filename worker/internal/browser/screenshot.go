@@ -2,6 +2,7 @@ package browser
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"image"
 	_ "image/jpeg" // for the size of a capture
@@ -41,6 +42,10 @@ type Shot struct {
 	FullPage bool
 	Selector string
 	Dark     bool
+	// ScrollY is the CSS pixel of the page, or of the element, at which the picture begins.
+	ScrollY int
+	// MaxSide, if set, is the image's longest side. A wider subject is scaled down to it.
+	MaxSide int
 	// Format is "png" or "jpeg", and Quality is for the second.
 	Format  string
 	Quality int
@@ -53,20 +58,8 @@ type Image struct {
 	Data          []byte
 	Width, Height int
 	Truncated     bool
-}
-
-type subject struct {
-	Selector  string  `json:"selector"`
-	FullPage  bool    `json:"fullPage"`
-	MaxHeight float64 `json:"maxHeight"`
-}
-
-type measures struct {
-	Title string            `json:"title"`
-	Area  *cdppage.Viewport `json:"area"`
-	// ViewX and ViewY are where on the page the viewport is, and Area counts from there.
-	ViewX float64 `json:"viewX"`
-	ViewY float64 `json:"viewY"`
+	// PageHeight and NextScrollY are in CSS pixels. The second is 0 if the picture reaches the subject's end.
+	PageHeight, NextScrollY int
 }
 
 // Screenshot loads a page and captures it. An error that is a *shared.Error is the call's answer.
@@ -80,19 +73,20 @@ func (p *Pool) Screenshot(ctx context.Context, r Request, shot Shot) (*Image, er
 		if err := l.navigate(); err != nil {
 			return err
 		}
-		what := subject{shot.Selector, shot.FullPage, maxImageSide / shot.Scale}
-		if shot.FullPage || shot.Selector != "" {
+		what := shot.subject()
+		if shot.FullPage || shot.Selector != "" || shot.ScrollY > 0 {
 			// If the page navigates or time runs out, what is there is captured.
-			_, _ = inspect[bool](l.waiting, l, "reveal", what)
+			_, _ = inspect[float64](l.waiting, l, "reveal", what)
 			l.settleOrMark(afterScroll)
 		}
 		loaded, err := l.capture(func(doc *document) error {
 			if doc.Status >= http.StatusBadRequest {
-				what.Selector = "" // it was meant for the page, not for its error page
+				what.Selector, what.ScrollY = "", 0 // they were meant for the page, not for its error page
 			}
 			return l.shoot(shot, what, img)
 		})
 		if err == nil {
+			loaded.Fragment, loaded.VirtualList = img.Fragment, img.VirtualList
 			img.Loaded = *loaded
 		}
 		return err
@@ -119,14 +113,20 @@ func (l *load) shoot(shot Shot, what subject, img *Image) error {
 	if err != nil {
 		return err
 	}
-	if m.Area == nil {
-		return shared.Errorf(shared.NoMatch, "the selector %.200q matches nothing visible on the page", what.Selector).At(l.Visit.URL.String())
+	area, err := m.area(what, shot.Viewport)
+	if err != nil {
+		return shared.Errorf(shared.NoMatch, "%v", err).At(l.Visit.URL.String())
 	}
-	m.Area.X, m.Area.Y = m.Area.X+m.ViewX, m.Area.Y+m.ViewY
-	whole := wholePixels(*m.Area, shot.Scale)
+	whole := wholePixels(area, shot.Scale)
+	if shot.MaxSide > 0 {
+		whole.Scale = min(1, float64(shot.MaxSide)/(whole.Width*shot.Scale))
+	}
+	scale, side := shot.Scale*whole.Scale, float64(cmp.Or(shot.MaxSide, MaxImageSide))
 	clip := whole
-	clip.Width = min(clip.Width, math.Floor(maxImageSide/shot.Scale))
-	clip.Height = min(clip.Height, math.Floor(min(maxImageSide, maxImagePixels/math.Ceil(clip.Width*shot.Scale))/shot.Scale))
+	if shot.MaxSide == 0 {
+		clip.Width = min(clip.Width, math.Floor(side/scale))
+	}
+	clip.Height = min(clip.Height, math.Floor(min(side, maxImagePixels/math.Ceil(clip.Width*scale))/scale))
 	// Reaching past the viewport makes Chromium resize it, which a page may react to.
 	beyond := clip.X < m.ViewX || clip.X+clip.Width > m.ViewX+float64(shot.Width) ||
 		clip.Y < m.ViewY || clip.Y+clip.Height > m.ViewY+float64(shot.Height)
@@ -152,6 +152,8 @@ func (l *load) shoot(shot Shot, what subject, img *Image) error {
 	}
 	size, _, err := image.DecodeConfig(bytes.NewReader(img.Data))
 	img.Title, img.Width, img.Height, img.Truncated = m.Title, size.Width, size.Height, clip != whole
+	img.PageHeight, img.NextScrollY = m.wholeHeight(), m.next(what, clip.Y+clip.Height)
+	img.Fragment, img.VirtualList = m.Hash, m.VirtualList
 	return err
 }
 

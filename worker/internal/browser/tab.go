@@ -73,8 +73,8 @@ func (t *tab) create(ctx context.Context) error {
 		return ctx.Err()
 	}
 	// The page may open one popup too many, which tells the load to cut it off.
-	scripts := fmt.Sprintf("%s(%s)(%d)", settleScript, loopsScript, maxPopups+1)
-	devtools.Send(t.session, cdppage.AddScriptToEvaluateOnNewDocument, cdppage.AddScriptToEvaluateOnNewDocumentParams{Source: scripts})
+	source := fmt.Sprintf("%s(%s)(%d)", script("settle"), script("loops"), maxPopups+1)
+	devtools.Send(t.session, cdppage.AddScriptToEvaluateOnNewDocument, cdppage.AddScriptToEvaluateOnNewDocumentParams{Source: source})
 	devtools.Send(t.session, emulation.SetDeviceMetricsOverride, DefaultViewport().metrics())
 	release(t.session, pageTarget)
 	devtools.Send(t.session, runtime.Evaluate, runtime.EvaluateParams{Expression: loadFonts})

@@ -9,6 +9,8 @@ import (
 	"github.com/gabriel-vasile/mimetype"
 
 	"github.com/askvalet/valet/shared"
+	"github.com/askvalet/valet/worker/internal/extract/htmldoc/meta"
+	"github.com/askvalet/valet/worker/internal/extract/htmldoc/write"
 	"github.com/askvalet/valet/worker/internal/extract/pdftext"
 	"github.com/askvalet/valet/worker/internal/extract/visible"
 	"github.com/askvalet/valet/worker/internal/memory"
@@ -81,6 +83,9 @@ func (e *Extractor) extract(ctx context.Context, source Source, request Request)
 	}
 	if source.Cut {
 		doc.warnings = Warn(doc.warnings, shared.WarnBodyCut)
+	}
+	if target := write.NewLinks(source.URL, "").Elsewhere(meta.RefreshTarget(source.Refresh)); target != "" {
+		doc.metadata.RefreshURL, doc.warnings = target, Warn(doc.warnings, shared.WarnMetaRefresh)
 	}
 	page, err := doc.page(ctx, request)
 	if err != nil {

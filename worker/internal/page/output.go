@@ -19,7 +19,10 @@ const maxHeaderChars = 1000
 // Output turns the response into a page tool's output. For an error status it
 // returns both the output and http_error.
 func (r *Response) Output(ctx context.Context, extractor *extract.Extractor, request extract.Request) (*shared.Page, error) {
-	source := extract.Source{URL: r.FinalURL.String(), ContentType: r.Header.Get("Content-Type"), Body: r.Body, Cut: r.Cut}
+	source := extract.Source{
+		URL: r.FinalURL.String(), ContentType: r.Header.Get("Content-Type"), Refresh: r.Header.Get("Refresh"),
+		Body: r.Body, Cut: r.Cut,
+	}
 	if r.Status >= http.StatusBadRequest {
 		// The caller's selector and offset were meant for the page, not for its error page.
 		request = request.Plain()

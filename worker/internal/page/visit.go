@@ -151,6 +151,15 @@ func (v *Visit) Verdict(ctx context.Context) (robots.Verdict, error) {
 	return v.askRobots(ctx, v.URL)
 }
 
+// MayRead reports whether the text of u, which a browser has loaded as a frame, may go to the caller.
+func (v *Visit) MayRead(ctx context.Context, u *url.URL) bool {
+	if v.checkDomain(u) != nil {
+		return false
+	}
+	_, err := v.checkRobots(ctx, u)
+	return err == nil
+}
+
 func (v *Visit) askRobots(ctx context.Context, u *url.URL) (robots.Verdict, error) {
 	verdict, err := v.gate.robots.Check(ctx, robots.Query{Agent: v.profile.Agent, Policy: v.profile.Robots, URL: u, CheckHop: v.checkRobotsHop})
 	if err != nil && (ctx.Err() != nil || egress.CauseOf(err) == egress.Refused) {

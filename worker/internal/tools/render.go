@@ -10,6 +10,7 @@ import (
 	"github.com/askvalet/valet/worker/internal/browser"
 	"github.com/askvalet/valet/worker/internal/egress"
 	"github.com/askvalet/valet/worker/internal/extract"
+	"github.com/askvalet/valet/worker/internal/extract/visible"
 	"github.com/askvalet/valet/worker/internal/page"
 	"github.com/askvalet/valet/worker/internal/tool"
 )
@@ -29,10 +30,11 @@ func Render(profile page.Profile, gate *page.Gate, pool *browser.Pool, extractor
 			return nil, err
 		}
 		defer load.Visit.End()
-		request, err := extract.NewRequest(args.ScrapeArgs)
+		request, err := extract.NewRenderRequest(args)
 		if err != nil {
 			return nil, err
 		}
+		load.Scroll = args.Scroll
 		loaded, err := pool.Render(ctx, load)
 		if err != nil {
 			return nil, err
@@ -40,12 +42,33 @@ func Render(profile page.Profile, gate *page.Gate, pool *browser.Pool, extractor
 		out, err := loaded.Output(ctx, extractor, request)
 		if out != nil {
 			out.Warnings = slices.DeleteFunc(out.Warnings, func(code string) bool { return code == shared.WarnNeedsJavaScript })
-			if loaded.Partial {
-				out.Warnings = extract.Warn(out.Warnings, shared.WarnPartial)
-			}
+			out.Warnings = browserWarnings(out.Warnings, loaded)
+			out.URL, out.FinalURL = out.URL+route(load.Fragment), out.FinalURL+route(loaded.Fragment)
 		}
 		return out, err
 	})
+}
+
+// browserWarnings adds what only the browser knows of a page's gaps.
+func browserWarnings(warnings []string, loaded *browser.Loaded) []string {
+	if loaded.Partial {
+		warnings = append(warnings, shared.WarnPartial)
+	}
+	if loaded.VirtualList {
+		warnings = append(warnings, shared.WarnVirtualList)
+	}
+	if loaded.ScrollLimit {
+		warnings = append(warnings, shared.WarnScrollLimit)
+	}
+	return warnings
+}
+
+// route returns a fragment by which an application chooses its page, such as "#/orders", and "" for any other.
+func route(fragment string) string {
+	if strings.HasPrefix(fragment, "#/") || strings.HasPrefix(fragment, "#!") {
+		return visible.Text(fragment)
+	}
+	return ""
 }
 
 // beginLoad checks the arguments that the browser tools share. The caller ends the request's visit.

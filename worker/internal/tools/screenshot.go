@@ -17,6 +17,8 @@ import (
 const (
 	maxViewportSide    = 3840
 	minScale, maxScale = 0.25, 3.0
+	leastMaxSide       = 200
+	maxScrollY         = 10_000_000
 	defaultQuality     = 80
 	maxShotTitleChars  = 500
 )
@@ -47,10 +49,9 @@ func Screenshot(profile page.Profile, gate *page.Gate, pool *browser.Pool) tool.
 			URL: img.URL.String(), FinalURL: img.FinalURL.String(), Status: img.Status, Redirects: img.Redirects,
 			Title: visible.Line(img.Title, maxShotTitleChars), FetchedAt: img.FetchedAt.UTC().Truncate(time.Millisecond),
 			Image: img.Data, MIMEType: "image/" + shot.Format, Width: img.Width, Height: img.Height, Truncated: img.Truncated,
+			PageHeight: img.PageHeight, NextScrollY: img.NextScrollY, Warnings: browserWarnings(nil, &img.Loaded),
 		}
-		if img.Partial {
-			out.Warnings = append(out.Warnings, shared.WarnPartial)
-		}
+		out.URL, out.FinalURL = out.URL+route(load.Fragment), out.FinalURL+route(img.Fragment)
 		if img.Challenged() {
 			out.Warnings = append(out.Warnings, shared.WarnBotChallenge)
 		}
@@ -63,6 +64,7 @@ func newShot(args shared.ScreenshotArgs) (shot browser.Shot, err error) {
 	shot = browser.Shot{
 		Viewport: browser.Viewport{Width: cmp.Or(args.Width, usual.Width), Height: cmp.Or(args.Height, usual.Height), Scale: cmp.Or(args.Scale, usual.Scale)},
 		FullPage: args.FullPage, Selector: strings.TrimSpace(args.Selector), Dark: args.Dark, Quality: cmp.Or(args.Quality, defaultQuality),
+		ScrollY: args.ScrollY, MaxSide: args.MaxSide,
 	}
 	if strings.EqualFold(strings.TrimSpace(args.Format), "jpg") {
 		args.Format = "jpeg"
@@ -72,11 +74,12 @@ func newShot(args shared.ScreenshotArgs) (shot browser.Shot, err error) {
 	case err != nil:
 	case shot.FullPage && shot.Selector != "":
 		err = tool.Invalid("selector captures one element, so it cannot be combined with full_page")
-	case args.Quality != 0 && shot.Format != "jpeg":
-		err = tool.Invalid(`quality needs the format "jpeg"`)
+	case shot.MaxSide != 0:
+		err = within("max_side", shot.MaxSide, leastMaxSide, browser.MaxImageSide)
 	}
 	return shot, cmp.Or(err, within("width", shot.Width, 1, maxViewportSide), within("height", shot.Height, 1, maxViewportSide),
-		within("scale", shot.Scale, minScale, maxScale), within("quality", shot.Quality, 1, 100))
+		within("scale", shot.Scale, minScale, maxScale), within("quality", shot.Quality, 1, 100),
+		within("scroll_y", shot.ScrollY, 0, maxScrollY))
 }
 
 func within[N int | float64](name string, value, least, most N) error {
