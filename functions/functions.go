@@ -4,6 +4,7 @@ package functions
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"time"
@@ -53,6 +54,10 @@ func Open(ctx context.Context, target string, cfg *worker.Config, opts worker.Op
 		if target == DeadLetter {
 			return pushed(w.GiveUp, w.Close, opts), nil
 		}
+		// A sandbox that cannot start then fails the deploy, with its reason, and not every call.
+		if err := w.CheckBrowser(ctx); err != nil {
+			return nil, errors.Join(fmt.Errorf("the browser does not work: %w", err), w.Close())
+		}
 		return pushed(w.Handle, w.Close, opts), nil
 	case Ledger:
 		books, err := worker.OpenBooks(ctx, cfg, false, opts)
@@ -68,7 +73,7 @@ func Open(ctx context.Context, target string, cfg *worker.Config, opts worker.Op
 	case BotPage:
 		return &Function{Handler: worker.BotPage(cfg), Close: func() error { return nil }}, nil
 	}
-	return nil, fmt.Errorf("FUNCTION_TARGET is %q; it must be %s, %s, %s or %s", target, Work, DeadLetter, Ledger, BotPage)
+	return nil, fmt.Errorf("FUNCTION_TARGET is %q; it must be %s, %s, %s or %s (or gateway, for valet serve)", target, Work, DeadLetter, Ledger, BotPage)
 }
 
 func pushed(handle func(context.Context, shared.Message) error, free func() error, opts worker.Options) *Function {

@@ -10,6 +10,13 @@ import (
 // BillingEventType is the CloudEvents type of every billing event.
 const BillingEventType = "ai.askvalet.call.completed"
 
+// A billing event's message has this attribute and value, by which CloudEvents
+// libraries know a structured event.
+const (
+	AttrContentType    = "content-type"
+	BillingContentType = "application/cloudevents+json"
+)
+
 // BillingEvent is a structured CloudEvent. Each call has one, and every copy
 // of it is the same byte for byte, so consumers drop repeats by ID.
 type BillingEvent struct {

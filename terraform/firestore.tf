@@ -29,7 +29,15 @@ locals {
     }
     budgets = {
       ttl    = ["expires"]
-      exempt = ["account", "closed_before", "counted_before", "month", "opening_micros", "spent_micros", "v"]
+      exempt = ["account", "closed_before", "counted_before", "month", "opening_micros", "recent_before", "recent_micros", "spent_micros", "v"]
+    }
+    site_rules = {
+      exempt = ["rules", "v"]
+    }
+    site_leases = {
+      ttl       = ["expires"]
+      ascending = ["noticed_at"]
+      exempt    = ["next", "paused_until", "site", "v"]
     }
     keys = {
       exempt = ["account", "created", "hash", "revoked", "v"]

@@ -2,6 +2,8 @@ package worker
 
 import (
 	"context"
+	"errors"
+	"iter"
 	"log/slog"
 
 	"github.com/askvalet/valet/shared"
@@ -21,10 +23,13 @@ type (
 	AuditQuery = audit.Query
 	// AuditMatch is a call that made such a request, or was refused it.
 	AuditMatch = audit.Match
+	// SiteLoad is what one account asked of a site in one minute.
+	SiteLoad = audit.Load
 )
 
-// Books is a deployment's ledger and call records.
+// Books is what an operator reads and sets in a deployment: its ledger, call records, accounts, site rules and keys.
 type Books struct {
+	cfg     *Config
 	cloud   *cloud
 	log     *slog.Logger
 	replies execute.Publisher
@@ -37,7 +42,7 @@ func OpenBooks(ctx context.Context, cfg *Config, republish bool, opts Options) (
 	if err != nil {
 		return nil, err
 	}
-	b := &Books{cloud: c, log: opts.Logger()}
+	b := &Books{cfg: cfg, cloud: c, log: opts.Logger()}
 	if republish {
 		b.replies = c.topic(cfg.settings.ReplyTopic)
 	}
@@ -55,6 +60,32 @@ func (b *Books) Usage(ctx context.Context, account string, period Period) ([]Tot
 	return ledger.Usage(ctx, b.cloud.store, account, period)
 }
 
+// Events yields an account's billing events, or everyone's if account is empty, in no useful order. It ends after its
+// first error.
+func (b *Books) Events(ctx context.Context, account string, period Period) iter.Seq2[shared.BillingEvent, error] {
+	return func(yield func(shared.BillingEvent, error) bool) {
+		for entry, err := range b.cloud.store.Events(ctx, account, period) {
+			if !yield(entry.Item.Event, err) {
+				return
+			}
+		}
+	}
+}
+
+// Event returns the billing event of one call.
+func (b *Books) Event(ctx context.Context, account, callID string) (event shared.BillingEvent, found bool, err error) {
+	entry, found, err := b.cloud.store.Event(ctx, shared.EventID(account, callID))
+	return entry.Event, found, err
+}
+
+// Replay publishes a period's billing events again, and returns how many. The books must be open for republishing.
+func (b *Books) Replay(ctx context.Context, account string, period Period) (int, error) {
+	if b.replies == nil {
+		return 0, errors.New("the books were not opened for republishing")
+	}
+	return ledger.Replay(ctx, b.cloud.store, account, period, b.replies)
+}
+
 // Reconcile compares a period's call records with the ledger. It hands each
 // finding to report, and returns the number of calls that agree.
 func (b *Books) Reconcile(ctx context.Context, period Period, report func(Finding) error) (agreed int, err error) {
@@ -65,6 +96,11 @@ func (b *Books) Reconcile(ctx context.Context, period Period, report func(Findin
 // complete is false if there were too many to look at them all.
 func (b *Books) Audit(ctx context.Context, q AuditQuery) (matches []AuditMatch, complete bool, err error) {
 	return audit.Find(ctx, b.cloud.store, q)
+}
+
+// AuditSite totals the page requests to the host of q.URL, by minute and account.
+func (b *Books) AuditSite(ctx context.Context, q AuditQuery) (loads []SiteLoad, complete bool, err error) {
+	return audit.SiteLoad(ctx, b.cloud.store, q)
 }
 
 // Close closes the connections.

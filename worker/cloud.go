@@ -8,6 +8,7 @@ import (
 
 	"cloud.google.com/go/firestore"
 	"cloud.google.com/go/pubsub/v2"
+	"cloud.google.com/go/pubsub/v2/apiv1/pubsubpb"
 
 	"github.com/askvalet/valet/shared"
 	"github.com/askvalet/valet/worker/internal/execute"
@@ -15,11 +16,16 @@ import (
 	"github.com/askvalet/valet/worker/internal/store"
 )
 
+// maxBatchedBytes is the size of the largest message that shares a request with others.
+const maxBatchedBytes = 256 << 10
+
 // cloud is a process's clients of Firestore and Pub/Sub.
 type cloud struct {
 	firestore *firestore.Client
 	store     *store.Firestore
 	pubsub    *pubsub.Client
+	// publishTimeout is how long a call waits for one publish.
+	publishTimeout time.Duration
 }
 
 func dial(ctx context.Context, s *settings.Settings, withPubSub bool) (*cloud, error) {
@@ -37,6 +43,7 @@ func dial(ctx context.Context, s *settings.Settings, withPubSub bool) (*cloud, e
 		return nil, fmt.Errorf("connecting to Firestore: %w", err)
 	}
 	c := &cloud{firestore: client, store: store.NewFirestore(client)}
+	c.publishTimeout = execute.Timing{Margin: s.LeaseMargin}.Step()
 	if withPubSub {
 		if c.pubsub, err = pubsub.NewClient(ctx, s.Project); err != nil {
 			return nil, errors.Join(fmt.Errorf("connecting to Pub/Sub: %w", err), c.close())
@@ -49,7 +56,17 @@ func (c *cloud) topic(name string) execute.Publisher {
 	topic := c.pubsub.Publisher(name)
 	// A call waits for two publishes in turn, so the default 10 ms of batching would be 20.
 	topic.PublishSettings.DelayThreshold = time.Millisecond
+	// By default the client would keep a message for a minute after its call had given up.
+	topic.PublishSettings.Timeout = c.publishTimeout
 	return publisherFunc(func(ctx context.Context, msg shared.Message) error {
+		if len(msg.Data) > maxBatchedBytes {
+			// Sent by itself, it delays no small reply, and its memory is freed when ctx ends.
+			_, err := c.pubsub.TopicAdminClient.Publish(ctx, &pubsubpb.PublishRequest{
+				Topic:    topic.String(),
+				Messages: []*pubsubpb.PubsubMessage{{Data: msg.Data, Attributes: msg.Attributes}},
+			})
+			return err
+		}
 		_, err := topic.Publish(ctx, &pubsub.Message{Data: msg.Data, Attributes: msg.Attributes}).Get(ctx)
 		return err
 	})

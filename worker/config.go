@@ -53,3 +53,6 @@ func (c *Config) Project() string { return c.settings.Project }
 func (c *Config) Topics() (calls, replies, browser string) {
 	return c.settings.CallsTopic, c.settings.ReplyTopic, c.settings.BrowserTopic
 }
+
+// OverflowTopic returns the name of the topic for calls beyond an account's share, which may be empty.
+func (c *Config) OverflowTopic() string { return c.settings.OverflowTopic }

@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"maps"
 	"net/http"
 	"reflect"
 
@@ -14,11 +15,13 @@ import (
 	"go.opentelemetry.io/otel/trace/noop"
 
 	"github.com/askvalet/valet/shared"
+	"github.com/askvalet/valet/worker/internal/account"
 	"github.com/askvalet/valet/worker/internal/botpage"
 	"github.com/askvalet/valet/worker/internal/browser"
 	"github.com/askvalet/valet/worker/internal/egress"
 	"github.com/askvalet/valet/worker/internal/execute"
 	"github.com/askvalet/valet/worker/internal/extract"
+	"github.com/askvalet/valet/worker/internal/memory"
 	"github.com/askvalet/valet/worker/internal/page"
 	"github.com/askvalet/valet/worker/internal/robots"
 	"github.com/askvalet/valet/worker/internal/store"
@@ -43,15 +46,18 @@ type Worker struct {
 	gate      *page.Gate
 	extractor *extract.Extractor
 	browsers  *browser.Pool
+	memory    *memory.Budget
 	cloud     *cloud
 }
 
 // backEnd is where a worker keeps state and sends messages.
 type backEnd struct {
-	records          execute.Records
-	tickets          tool.Tickets
-	robots           robots.Store
-	replies, browser execute.Publisher
+	records                    execute.Records
+	tickets                    tool.Tickets
+	robots                     robots.Store
+	fleet                      page.Fleet
+	accounts                   *account.Keeper
+	replies, browser, overflow execute.Publisher
 }
 
 type publisherFunc func(context.Context, shared.Message) error
@@ -61,8 +67,8 @@ func (f publisherFunc) Publish(ctx context.Context, msg shared.Message) error { 
 // New returns a worker that needs no cloud account. It keeps its state in
 // memory and hands each reply to reply, which must be safe for concurrent use.
 func New(cfg *Config, reply func(context.Context, shared.Message) error, opts Options) (*Worker, error) {
-	memory := store.NewMemory()
-	return assemble(cfg, backEnd{records: memory, tickets: memory, replies: publisherFunc(reply)}, opts)
+	local := store.NewMemory()
+	return assemble(cfg, backEnd{records: local, tickets: local, fleet: local, replies: publisherFunc(reply)}, opts)
 }
 
 // Connect returns a worker of the deployment in cfg's project.
@@ -71,9 +77,13 @@ func Connect(ctx context.Context, cfg *Config, opts Options) (*Worker, error) {
 	if err != nil {
 		return nil, err
 	}
-	back := backEnd{records: c.store, tickets: c.store, robots: c.store, replies: c.topic(cfg.settings.ReplyTopic)}
+	back := backEnd{records: c.store, tickets: c.store, robots: c.store, fleet: c.store}
+	back.accounts, back.replies = account.NewKeeper(c.store, opts.Logger()), c.topic(cfg.settings.ReplyTopic)
 	if topic := cfg.settings.BrowserTopic; topic != "" {
 		back.browser = c.topic(topic)
+	}
+	if topic := cfg.settings.OverflowTopic; topic != "" {
+		back.overflow = c.topic(topic)
 	}
 	w, err := assemble(cfg, back, opts)
 	if err != nil {
@@ -90,19 +100,23 @@ func assemble(cfg *Config, back backEnd, opts Options) (*Worker, error) {
 		log.Warn("VALET_ALLOW_CIDR is set, so callers can reach addresses that are NOT PUBLIC; never set it in production", "ranges", s.AllowCIDR.Prefixes)
 	}
 	guard := egress.NewGuard(s.AllowCIDR.Prefixes)
-	w := &Worker{cfg: cfg, client: egress.NewClient(guard, nil), extractor: extract.New(s.PDFCache), browsers: browser.NewPool(s.Browser, guard, log)}
-	rules := page.Rules{SiteRate: s.SiteRate, Blocked: s.BlockedDomains.Set, ObeyAIInput: s.ObeyAIInput}
-	w.gate = page.NewGate(rules, w.client, robots.NewChecker(w.client, back.robots, log))
+	w := &Worker{
+		cfg: cfg, client: egress.NewClient(guard, nil), extractor: extract.New(s.PDFCache),
+		browsers: browser.NewPool(s.Browser, guard, log), memory: memory.New(),
+	}
+	rules := page.Rules{SiteRate: s.SiteRate, FleetRate: s.FleetSiteRate, Blocked: s.BlockedDomains.Set, ObeyAIInput: s.ObeyAIInput}
+	w.gate = page.NewGate(rules, w.client, robots.NewChecker(w.client, back.robots, log), back.fleet, log)
 	list := tools.List(tools.Parts{
 		Valet: cfg.valet, WebFetch: cfg.webFetch, Guard: guard, Gate: w.gate,
 		Extractor: w.extractor, Browsers: w.browsers, Tickets: back.tickets, Providers: s.Providers,
 	})
-	prices, err := s.Prices.Of(tool.Names(list))
+	prices, err := s.PricesOf(tool.Names(list))
 	if err != nil {
 		return nil, err
 	}
 	w.executor = &execute.Executor{
 		Tools: list, Records: back.records, Replies: back.replies, Browser: back.browser,
+		Accounts: back.accounts, Overflow: back.overflow, Concurrency: s.Concurrency,
 		Prices: prices, Currency: s.Currency, Timing: execute.Timing{Timeout: s.Timeout, Margin: s.LeaseMargin},
 		Log: log, Tracer: cmp.Or[trace.TracerProvider](opts.Tracing, noop.NewTracerProvider()).Tracer("github.com/askvalet/valet/worker"),
 	}
@@ -114,6 +128,11 @@ func assemble(cfg *Config, back backEnd, opts Options) (*Worker, error) {
 // not been answered, and the message should be delivered again. Ending ctx is a
 // shutdown, not a time limit: a call's own limits are in the message.
 func (w *Worker) Handle(ctx context.Context, msg shared.Message) error {
+	// Cloud Run gives no CPU between requests, so a tab is closed before the acknowledgement.
+	ctx, finishHousekeeping := browser.WithHousekeeping(ctx)
+	defer finishHousekeeping()
+	ctx, freeMemory := w.memory.Attach(ctx)
+	defer freeMemory()
 	return w.executor.Handle(ctx, msg)
 }
 
@@ -125,6 +144,20 @@ func (w *Worker) GiveUp(ctx context.Context, msg shared.Message) error {
 
 // Warm compiles the PDF engine into its cache folder, so that no call waits for that.
 func (w *Worker) Warm(ctx context.Context) error { return w.extractor.Warm(ctx) }
+
+// CheckBrowser starts Chromium and opens a blank page, and says why if that cannot be done. It returns nil for a worker
+// that has no Chromium or passes browser calls on.
+func (w *Worker) CheckBrowser(ctx context.Context) error {
+	if w.browsers.Missing() != "" || w.executor.Browser != nil {
+		return nil
+	}
+	return w.browsers.Check(ctx, w.cfg.valet.Agent("Render").UserAgent)
+}
+
+// Prices returns the usual price of each tool, in micro-units of the currency.
+func (w *Worker) Prices() (prices map[string]int64, currency string) {
+	return maps.Clone(w.executor.Prices), w.executor.Currency
+}
 
 // Close stops the browsers and closes every connection. Calls must have ended.
 func (w *Worker) Close() error {
@@ -155,6 +188,7 @@ func (w *Worker) Tools() (list []Tool) {
 // BotPage returns the site that the User-Agents' links should lead to.
 func BotPage(cfg *Config) http.Handler {
 	return botpage.New(botpage.Config{
-		Valet: cfg.valet, WebFetch: cfg.webFetch, SiteRate: cfg.settings.SiteRate, ObeyAIInput: cfg.settings.ObeyAIInput, Keys: cfg.keys,
+		Valet: cfg.valet, WebFetch: cfg.webFetch, Keys: cfg.keys,
+		SiteRate: cfg.settings.SiteRate, FleetRate: cfg.settings.FleetSiteRate, ObeyAIInput: cfg.settings.ObeyAIInput,
 	})
 }

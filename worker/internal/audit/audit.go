@@ -93,20 +93,13 @@ func split(stored string) (host, path string) {
 // Find returns the matching calls, earliest first. complete is false if the
 // URL had more than MaxCalls calls in those hours, so that some were not seen.
 func Find(ctx context.Context, store Store, q Query) (matches []Match, complete bool, err error) {
-	u, err := egress.ParseURL(q.URL)
+	u, err := q.parse()
 	if err != nil {
-		return nil, false, fmt.Errorf("the URL cannot be used: %w", err)
-	}
-	if q.Window < 0 || q.Window > MaxWindow {
-		return nil, false, fmt.Errorf("the window must be from 0 to %v", MaxWindow)
+		return nil, false, err
 	}
 	stored, _ := execute.StoredURL("", u)
 	host, path := split(stored)
-	var marks []string
-	for hour := q.At.Add(-q.Window).Truncate(time.Hour); !hour.After(q.At.Add(q.Window)); hour = hour.Add(time.Hour) {
-		marks = append(marks, mark(hour, host, path))
-	}
-	records, err := store.CallsByMark(ctx, marks, MaxCalls)
+	records, err := store.CallsByMark(ctx, q.marks(host, path), MaxCalls)
 	if err != nil {
 		return nil, false, err
 	}
@@ -126,6 +119,25 @@ func Find(ctx context.Context, store Store, q Query) (matches []Match, complete 
 	}
 	slices.SortFunc(matches, func(a, b Match) int { return a.Hops[0].At.Compare(b.Hops[0].At) })
 	return matches, len(records) < MaxCalls, nil
+}
+
+func (q Query) parse() (*url.URL, error) {
+	u, err := egress.ParseURL(q.URL)
+	if err != nil {
+		return nil, fmt.Errorf("the URL cannot be used: %w", err)
+	}
+	if q.Window < 0 || q.Window > MaxWindow {
+		return nil, fmt.Errorf("the window must be from 0 to %v", MaxWindow)
+	}
+	return u, nil
+}
+
+// marks returns a path's mark for each hour of the window.
+func (q Query) marks(host, path string) (marks []string) {
+	for hour := q.At.Add(-q.Window).Truncate(time.Hour); !hour.After(q.At.Add(q.Window)); hour = hour.Add(time.Hour) {
+		marks = append(marks, mark(hour, host, path))
+	}
+	return marks
 }
 
 func (q Query) fits(hop execute.Hop) bool {

@@ -16,7 +16,7 @@ func (b *bench) file(name string) func(int) string {
 
 func (b *bench) medianPage(int) string {
 	bySize := slices.SortedFunc(slices.Values(b.pages), func(p, q corpus.Page) int { return len(p.HTML) - len(q.HTML) })
-	return b.site.page(slices.Index(b.pages, bySize[len(bySize)/2]))
+	return b.site.page(slices.IndexFunc(b.pages, func(p corpus.Page) bool { return p.ID == bySize[len(bySize)/2].ID }))
 }
 
 // firstAnswer reports the median of five starts.

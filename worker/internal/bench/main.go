@@ -59,7 +59,7 @@ func run(data, profile string, only []string) (err error) {
 	if err := b.build("./functions/internal/benchworker"); err != nil {
 		return err
 	}
-	if b.pages, err = corpus.Read(data); err != nil {
+	if b.pages, err = corpus.ReadSet(data, corpus.WCXB); err != nil {
 		return err
 	}
 	if b.site, err = startSite(filepath.Join(b.dir, "site"), b.pages); err != nil {

@@ -31,9 +31,9 @@ var (
 // Config is the values that the workers obey.
 type Config struct {
 	Valet, WebFetch egress.Identity
-	// SiteRate and ObeyAIInput are as in page.Rules.
-	SiteRate    float64
-	ObeyAIInput bool
+	// SiteRate, FleetRate and ObeyAIInput are as in page.Rules.
+	SiteRate, FleetRate float64
+	ObeyAIInput         bool
 	// Keys is nil if requests are not signed.
 	Keys *botauth.Keys
 }

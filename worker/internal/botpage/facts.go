@@ -11,6 +11,7 @@ import (
 	"github.com/askvalet/valet/worker/internal/egress"
 	"github.com/askvalet/valet/worker/internal/page"
 	"github.com/askvalet/valet/worker/internal/robots"
+	"github.com/askvalet/valet/worker/internal/sitelimit"
 )
 
 // fetcher is one identity as its page describes it.
@@ -77,9 +78,9 @@ type limits struct {
 
 func newLimits(cfg Config) limits {
 	return limits{
-		SiteRate: cfg.SiteRate, Burst: page.Burst(cfg.SiteRate), InFlight: page.MaxInFlight, PagesPerMessage: page.MaxPagesPerMessage,
+		SiteRate: cfg.SiteRate, Burst: sitelimit.Burst(cfg.SiteRate), InFlight: sitelimit.MaxInFlight, PagesPerMessage: page.MaxPagesPerMessage,
 		RobotsBytes: robots.MaxBytes, RobotsRedirects: robots.MaxRedirects, URLBytes: egress.MaxURLBytes,
-		RetryAfter: page.MaxRetryAfter, RobotsFailure: robots.FailureTTL, RobotsPatience: robots.FetchTimeout,
+		RetryAfter: sitelimit.MaxPause, RobotsFailure: robots.FailureTTL, RobotsPatience: robots.FetchTimeout,
 		ObeyAIInput: cfg.ObeyAIInput,
 	}
 }

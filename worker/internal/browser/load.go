@@ -148,12 +148,12 @@ func (l *load) navigate() error {
 		return err
 	}
 	// The first hop is admitted before the browser hears of it, so it opens no connection to a site that refuses.
-	signal, err := l.Visit.Admit(l.waiting, l.Visit.URL)
+	signals, err := l.Visit.Admit(l.waiting, l.Visit.URL)
 	if err != nil {
 		return err
 	}
 	l.mu.Lock()
-	l.main.admitted = &document{Response: page.Response{URL: l.Visit.URL, FinalURL: l.Visit.URL, Signal: signal}}
+	l.main.admitted = &document{Response: page.Response{URL: l.Visit.URL, FinalURL: l.Visit.URL, Signals: signals}}
 	l.mu.Unlock()
 	// How the navigation ends is read from its events, as for any later one.
 	if _, err := devtools.Call(l.waiting, l.session, cdppage.Navigate, cdppage.NavigateParams{URL: l.Visit.URL.String() + l.Fragment}); err != nil && l.waiting.Err() == nil {

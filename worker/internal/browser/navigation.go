@@ -80,10 +80,10 @@ func (l *load) follow(w *window, e fetch.EventRequestPaused) {
 	doc := &document{Response: page.Response{URL: l.Visit.URL, FinalURL: u, Redirects: slices.Clone(w.redirects)}}
 	w.hops[e.NetworkID] = doc
 	go func() {
-		signal, err := l.Visit.Admit(l.waiting, u)
+		signals, err := l.Visit.Admit(l.waiting, u)
 		l.mu.Lock()
 		defer l.mu.Unlock()
-		switch doc.Signal = signal; {
+		switch doc.Signals = signals; {
 		case l.waiting.Err() != nil:
 			l.refuse(w, e, nil)
 		case err != nil || l.frozen:

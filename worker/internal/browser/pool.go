@@ -80,7 +80,7 @@ func (p *Pool) Check(ctx context.Context, userAgent string) error {
 func (p *Pool) open(ctx context.Context, r Request) (*tab, func(), error) {
 	var site string
 	if r.Gate.LimitsSites() {
-		site = egress.Origin(r.Visit.URL)
+		site = egress.Site(r.Visit.URL)
 	}
 	deadline := time.Now().Add(p.queueWait)
 	leave, err := p.queue.enter(ctx, r.Account, site, deadline)

@@ -19,6 +19,7 @@ import (
 	"github.com/askvalet/valet/shared"
 	"github.com/askvalet/valet/worker/internal/browser"
 	"github.com/askvalet/valet/worker/internal/page"
+	"github.com/askvalet/valet/worker/internal/page/pagetest"
 	"github.com/askvalet/valet/worker/internal/testkit"
 )
 
@@ -42,7 +43,9 @@ func TestKilledBrowserIsReplaced(t *testing.T) {
 	result := hold(r, site)
 	first := group(t, pool)
 	kill(pool.Parts()[0].PID)
-	(<-result).fails(t, shared.RenderFailed)
+	if err := (<-result).err; pagetest.Outcome(err) != shared.InternalError {
+		t.Errorf("a call that lost its browser got %v, which is not our own fault", err)
+	}
 	wantSeen(t, site, 1, "/hang")
 	r.works()
 	wantGone(t, first)

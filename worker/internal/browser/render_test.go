@@ -134,7 +134,7 @@ func TestBadArgumentsAreNamedAndNothingIsRequested(t *testing.T) {
 	named("wait_ms", r.render(site.URL, func(args *shared.RenderArgs) { args.WaitMS = -1 }).fails(t, shared.InvalidCall))
 	for name, args := range map[string]shared.ScreenshotArgs{
 		"width": {Width: 3841}, "height": {Height: -1}, "scale": {Scale: 4}, "format": {Format: "gif"}, "wait_ms": {WaitMS: 60001},
-		"quality is": {Format: "jpeg", Quality: 101}, "quality needs": {Quality: 50},
+		"quality is": {Format: "jpeg", Quality: 101}, "scroll_y": {ScrollY: -1}, "max_side": {MaxSide: 9},
 		"selector is": {Selector: "p >> q"}, "selector captures": {Selector: "p", FullPage: true},
 	} {
 		args.URL = site.URL

@@ -74,7 +74,7 @@ func newRig(t testing.TB, s setup) *rig {
 	}
 	client := egress.NewClient(cmp.Or(s.guard, testkit.Guard()), s.roots)
 	t.Cleanup(client.Close)
-	gate := page.NewGate(s.rules, client, robots.NewChecker(client, nil, slog.New(slog.DiscardHandler)))
+	gate := page.NewGate(s.rules, client, robots.NewChecker(client, nil, slog.New(slog.DiscardHandler)), nil, slog.Default())
 	identity := testkit.Identity()
 	if s.sign != nil {
 		s.sign(&identity)

@@ -6,7 +6,9 @@ import (
 	"net"
 	"net/netip"
 	"slices"
+	"sync/atomic"
 	"syscall"
+	"time"
 
 	"code.dny.dev/ssrf"
 )
@@ -34,17 +36,36 @@ var metadata = []netip.Addr{
 // Guard dials public addresses only. It judges the address that the socket is
 // about to connect to, so a name that changes its answer gains nothing.
 type Guard struct {
-	allow  []netip.Prefix
-	public *ssrf.Guardian
-	dialer net.Dialer
+	allow   []netip.Prefix
+	public  *ssrf.Guardian
+	network Network
+	dialer  net.Dialer
+	// lastConnected is when a dial last succeeded, which shows that our network works.
+	lastConnected atomic.Pointer[time.Time]
+}
+
+// Network is the machine's network, with the parts that a test can make fail.
+// The zero value is the real one.
+type Network struct {
+	Resolver *net.Resolver
+	// Connect runs just before the socket connects to an admitted address. Its error is the dial's.
+	Connect func(context.Context, netip.AddrPort) error
+	// Addresses lists the machine's own addresses.
+	Addresses func() ([]net.Addr, error)
 }
 
 // NewGuard returns a guard that also admits the ranges in allow, except for
 // link-local and metadata addresses, which nothing can admit.
-func NewGuard(allow []netip.Prefix) *Guard {
-	g := &Guard{allow: allow, public: ssrf.New()}
+func NewGuard(allow []netip.Prefix) *Guard { return NewGuardOn(Network{}, allow) }
+
+// NewGuardOn is NewGuard on a given network.
+func NewGuardOn(network Network, allow []netip.Prefix) *Guard {
+	if network.Addresses == nil {
+		network.Addresses = net.InterfaceAddrs
+	}
+	g := &Guard{allow: allow, public: ssrf.New(), network: network}
 	// Idle connections close within seconds, so keep-alive probes are wasted calls.
-	g.dialer = net.Dialer{Control: g.control, KeepAlive: -1}
+	g.dialer = net.Dialer{Resolver: network.Resolver, ControlContext: g.control, KeepAlive: -1}
 	return g
 }
 
@@ -83,15 +104,24 @@ func carried(addr netip.Addr) netip.Addr {
 }
 
 // DialContext connects as net.Dialer does. Its error wraps a *RefusedError if
-// the address was refused.
+// the address was refused, and otherwise tells CauseOf and IsUnclear whose fault it is.
 func (g *Guard) DialContext(ctx context.Context, network, address string) (net.Conn, error) {
-	return g.dialer.DialContext(ctx, network, address)
+	began := time.Now()
+	conn, err := g.dialer.DialContext(ctx, network, address)
+	if err != nil {
+		return nil, g.blameDial(err, began)
+	}
+	g.lastConnected.Store(new(time.Now()))
+	return conn, nil
 }
 
-func (g *Guard) control(_, address string, _ syscall.RawConn) error {
+func (g *Guard) control(ctx context.Context, _, address string, _ syscall.RawConn) error {
 	addr, err := netip.ParseAddrPort(address)
 	if err != nil {
 		return err
 	}
-	return g.Check(addr.Addr())
+	if err := g.Check(addr.Addr()); err != nil || g.network.Connect == nil {
+		return err
+	}
+	return g.network.Connect(ctx, addr)
 }

@@ -143,5 +143,19 @@ func escapeLoose(match string) string {
 	return url.PathEscape(match)
 }
 
-// Origin returns the scheme, host and port that make a site.
+// Site returns the one key of u's site, for robots.txt and for every limit: its
+// scheme, host and port. A host's final dot makes no other site. u must come from
+// ParseURL or Resolve, which give a host and a port one spelling.
+func Site(u *url.URL) string { return u.Scheme + "://" + SiteHost(u) }
+
+// SiteHost returns the host and port of Site.
+func SiteHost(u *url.URL) string {
+	host := u.Hostname()
+	if trimmed := strings.TrimRight(host, "."); trimmed != host && trimmed != "" {
+		return trimmed + u.Host[len(host):]
+	}
+	return u.Host
+}
+
+// Origin returns u's scheme, host and port as they are written.
 func Origin(u *url.URL) string { return u.Scheme + "://" + u.Host }

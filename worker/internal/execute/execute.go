@@ -18,6 +18,7 @@ import (
 	"go.opentelemetry.io/otel/trace"
 
 	"github.com/askvalet/valet/shared"
+	"github.com/askvalet/valet/worker/internal/account"
 	"github.com/askvalet/valet/worker/internal/tool"
 )
 
@@ -35,12 +36,20 @@ type Executor struct {
 	Replies Publisher
 	// Browser, if set, receives the calls of browser tools.
 	Browser Publisher
-	// Prices holds the price of a billed call of each tool, in micro-units of Currency.
+	// Overflow, if set, receives the calls beyond an account's share of Concurrency,
+	// which is how many deliveries the worker is given at once.
+	Overflow    Publisher
+	Concurrency int
+	// Accounts, if set, has the accounts' own prices, caps and suspensions.
+	Accounts *account.Keeper
+	// Prices holds the usual price of a billed call of each tool, in micro-units of Currency.
 	Prices   map[string]int64
 	Currency string
 	Timing   Timing
 	Log      *slog.Logger
 	Tracer   trace.Tracer
+
+	running shares
 }
 
 // Handle answers one delivery. It returns nil when the message may be
@@ -60,11 +69,15 @@ type delivery struct {
 	msg  shared.Message
 	dead bool
 	call
-	job job
+	job   job
+	terms terms
 
 	// What became of it, for the log.
 	action string
+	cause  string
 	record Record
+	// settledMicros is the price if this delivery settled the call, so that the lines sum to the spending.
+	settledMicros int64
 }
 
 func (e *Executor) deliver(ctx context.Context, d *delivery) (err error) {
@@ -80,8 +93,21 @@ func (e *Executor) deliver(ctx context.Context, d *delivery) (err error) {
 	d.job = e.prepare(d)
 	if d.job.forward {
 		d.action = "forwarded"
-		return e.forward(ctx, d)
+		return e.forwardToBrowser(ctx, d)
 	}
+	if e.mayOverflow(d) {
+		if e.running.enterWithin(d.account, e.Concurrency) {
+			defer e.running.leave(d.account)
+		} else if e.overflow(ctx, d) {
+			d.action = "overflowed"
+			return nil
+		}
+	}
+	return e.complete(ctx, d)
+}
+
+// complete sees the call settled, by this delivery or by another.
+func (e *Executor) complete(ctx context.Context, d *delivery) error {
 	waitUntil := time.Now().Add(maxWait)
 	for {
 		held, err := e.claim(ctx, d, waitUntil)
@@ -134,7 +160,8 @@ func (e *Executor) repeat(ctx context.Context, d *delivery) error {
 		}
 	}
 	notice := shared.Errorf(shared.AlreadyCompleted,
-		"this call has already ended as %s, and its content is not kept; to run it again, give it a new id", d.record.Outcome)
+		"this call has already ended as %s, and its content is not kept; to run it again, give it a new id",
+		d.record.Outcome)
 	notice.Outcome = d.record.Outcome
 	return e.publishUnclaimed(ctx, d, shared.TypeNotice, notice)
 }

@@ -37,7 +37,10 @@ func TestACallGetsAResultAndThenABillingEvent(t *testing.T) {
 		if string(billing.Data) != want {
 			t.Errorf("event: %s", billing.Data)
 		}
-		if want := map[string]string{"type": "billing", "call_id": "7f3a", "account": "acme", "tool": "scrape", "reply_to": "agent-12"}; !maps.Equal(billing.Attributes, want) {
+		if want := map[string]string{
+			"type": "billing", "call_id": "7f3a", "account": "acme", "tool": "scrape", "reply_to": "agent-12",
+			"content-type": "application/cloudevents+json",
+		}; !maps.Equal(billing.Attributes, want) {
 			t.Errorf("attributes: %v", billing.Attributes)
 		}
 	})

@@ -50,11 +50,17 @@ func (e *Executor) claim(ctx context.Context, d *delivery, waitUntil time.Time) 
 		case ctx.Err() != nil:
 			return nil, context.Cause(ctx)
 		default:
+			var err error
+			if d.terms, err = e.termsOf(ctx, d); err != nil {
+				return nil, err
+			}
+			now = time.Now()
 			d.record = Record{
 				Account: d.account, ID: d.id, Tool: d.tool, ReplyTo: d.replyTo, Fingerprint: d.fingerprint,
 				Attempt: found.Attempt + 1, Owner: owner, Sender: d.sender(),
 				LeaseUntil: now.Add(d.job.lease), Updated: now, Expires: now.Add(RecordTTL),
 			}
+			d.terms.reserve(&d.record)
 			// Once sent, a claim is seen through, or a shutdown would strand its lease.
 			version, err := e.put(context.WithoutCancel(ctx), d.key, d.record, version)
 			if err == nil {
@@ -74,11 +80,14 @@ func (e *Executor) claim(ctx context.Context, d *delivery, waitUntil time.Time) 
 // settle fixes the outcome, the price and the bytes of the billing event.
 func (e *Executor) settle(ctx context.Context, d *delivery, held *lease, result *shared.Result, hops []Hop) error {
 	settled := d.record
-	settled.Updated = time.Now().UTC().Truncate(time.Millisecond)
+	settled.Updated = d.terms.eventTime(time.Now().UTC().Truncate(time.Millisecond))
 	settled.Expires = settled.Updated.Add(RecordTTL)
 	settled.Outcome, settled.Hops = result.Outcome(), hops
+	if !result.Billed {
+		settled.PriceMicros = 0
+	}
 	var err error
-	if settled.Event, err = e.event(d.key, &settled, result.Billed); err != nil {
+	if settled.Event, err = e.event(&settled); err != nil {
 		return err
 	}
 	switch _, err := e.put(ctx, d.key, settled, held.version); {
@@ -88,25 +97,25 @@ func (e *Executor) settle(ctx context.Context, d *delivery, held *lease, result 
 	case err != nil:
 		return fmt.Errorf("settling the call: %w", err)
 	}
-	d.record = settled
+	d.record, d.settledMicros = settled, settled.PriceMicros
 	return nil
 }
 
 // release ends the lease early, so that the next delivery need not wait for it.
 func (e *Executor) release(ctx context.Context, d *delivery, held *lease) {
 	released := d.record
-	released.LeaseUntil = time.Now()
+	released.LeaseUntil, released.PriceMicros = time.Now(), 0
 	_, _ = e.put(ctx, d.key, released, held.version) // if this fails, the lease lapses by itself
 }
 
 func (e *Executor) put(ctx context.Context, key string, record Record, expected Version) (Version, error) {
-	ctx, cancel := context.WithTimeout(ctx, e.Timing.step())
+	ctx, cancel := context.WithTimeout(ctx, e.Timing.Step())
 	defer cancel()
 	return e.Records.PutCall(ctx, key, record, expected)
 }
 
 func (e *Executor) get(ctx context.Context, key string) (Record, Version, error) {
-	ctx, cancel := context.WithTimeout(ctx, e.Timing.step())
+	ctx, cancel := context.WithTimeout(ctx, e.Timing.Step())
 	defer cancel()
 	return e.Records.GetCall(ctx, key)
 }

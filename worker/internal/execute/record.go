@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/askvalet/valet/shared"
+	"github.com/askvalet/valet/worker/internal/account"
 	"github.com/askvalet/valet/worker/internal/tool"
 )
 
@@ -26,7 +27,12 @@ type Record struct {
 	Updated time.Time
 	Expires time.Time
 
-	// Event is the billing event. A record that has one is settled, and never changes.
+	// Claimed orders the account's claims. It is empty in a record of a release without caps.
+	Claimed account.Stamp
+	// PriceMicros is what the call was billed or, until it settles, the most that it can be.
+	PriceMicros int64
+
+	// Event is the billing event. A record that has one is settled, and changes only if its hops are erased.
 	Event   []byte
 	Outcome shared.Code
 	Hops    []Hop

@@ -12,9 +12,6 @@ import (
 	"github.com/askvalet/valet/shared"
 )
 
-// attrForwarded marks a forwarded call, and holds the ID of the original message.
-const attrForwarded = "forwarded_from"
-
 // result is a shared.Result whose output is encoded in the same pass.
 type result struct {
 	shared.Result
@@ -27,9 +24,6 @@ func (d *delivery) newResult(started time.Time, answer *shared.Error) *result {
 		StartedAt: started.UTC().Truncate(time.Millisecond), DurationMS: time.Since(started).Milliseconds(),
 	}}
 }
-
-// messageID is the ID that the caller's publish returned.
-func (d *delivery) messageID() string { return cmp.Or(d.msg.Attributes[attrForwarded], d.msg.ID) }
 
 // sender tells a redelivery from a new message with the same call.
 func (d *delivery) sender() string {
@@ -56,36 +50,12 @@ func (e *Executor) publishAnswer(ctx context.Context, d *delivery, kind string, 
 	if len(data) > shared.MaxReplyBytes {
 		return fmt.Errorf("the %s is %d bytes, more than a message holds", kind, len(data))
 	}
-	return e.publish(ctx, d, e.Replies, kind, shared.Message{Data: data, Attributes: attributes(kind, d.id, d.account, d.tool, d.replyTo)})
-}
-
-func (e *Executor) publishBilling(ctx context.Context, d *delivery) error {
-	return e.publish(ctx, d, e.Replies, "billing event", d.record.BillingMessage())
-}
-
-// BillingMessage returns the message that carries a settled record's event.
-func (r *Record) BillingMessage() shared.Message {
-	return shared.Message{Data: r.Event, Attributes: attributes(shared.TypeBilling, r.ID, r.Account, r.Tool, r.ReplyTo)}
-}
-
-func (e *Executor) event(key string, r *Record, billed bool) ([]byte, error) {
-	data := shared.BillingData{CallID: r.ID, Tool: r.Tool, Outcome: r.Outcome, Billed: billed, Attempt: r.Attempt, Currency: e.Currency}
-	if billed {
-		data.Quantity, data.PriceMicros = 1, e.Prices[r.Tool]
-	}
-	return json.Marshal(&shared.BillingEvent{
-		SpecVersion: "1.0", ID: key, Source: "valet", Type: shared.BillingEventType,
-		Subject: r.Account, Time: r.Updated, DataContentType: "application/json", Data: data,
-	})
-}
-
-func (e *Executor) forward(ctx context.Context, d *delivery) error {
-	attrs := map[string]string{attrForwarded: cmp.Or(clip(d.msg.ID, shared.MaxLabelBytes), "unknown")}
-	return e.publish(ctx, d, e.Browser, "call to the browser topic", shared.Message{Data: d.msg.Data, Attributes: attrs})
+	attrs := attributes(kind, d.id, d.account, d.tool, d.replyTo)
+	return e.publish(ctx, d, e.Replies, kind, shared.Message{Data: data, Attributes: attrs})
 }
 
 func (e *Executor) publish(ctx context.Context, d *delivery, to Publisher, what string, msg shared.Message) error {
-	ctx, cancel := context.WithTimeout(ctx, e.Timing.step())
+	ctx, cancel := context.WithTimeout(ctx, e.Timing.Step())
 	defer cancel()
 	passTrace(ctx, d.msg.Attributes, msg.Attributes)
 	if d.msg.Attributes[shared.AttrSubmission] != "" {

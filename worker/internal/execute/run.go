@@ -61,7 +61,7 @@ func (e *Executor) prepare(d *delivery) job {
 // run returns the result of the attempt. Its error is Valet's own fault.
 func (e *Executor) run(ctx context.Context, d *delivery) (*result, []Hop, error) {
 	started := time.Now()
-	call := &tool.Call{Account: d.account, ID: d.id, Timeout: d.job.Timeout}
+	call := &tool.Call{Account: d.account, ID: d.id, Attempt: d.record.Attempt, Timeout: d.job.Timeout}
 	output, err := e.runTool(ctx, d, call)
 	answer, isAnswer := errors.AsType[*shared.Error](err)
 	switch {
@@ -77,7 +77,8 @@ func (e *Executor) run(ctx context.Context, d *delivery) (*result, []Hop, error)
 	}
 	r := d.newResult(started, answer)
 	r.Output, r.Attempt = output, d.record.Attempt
-	r.Billed = r.Attempt == 1 && r.Outcome().Billed()
+	r.Billed = billed(r.Attempt, r.Outcome())
+	d.cause = cause(answer)
 	return r, storedHops(d.key, call.Trail.Hops()), nil
 }
 
@@ -88,6 +89,9 @@ func (e *Executor) runTool(ctx context.Context, d *delivery, call *tool.Call) (o
 	}
 	if d.late() {
 		return nil, deadlinePassed(d)
+	}
+	if err := e.admit(ctx, d); err != nil {
+		return nil, err
 	}
 	end := time.Now().Add(d.job.limit)
 	if !d.deadline.IsZero() && d.deadline.Before(end) {

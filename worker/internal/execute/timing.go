@@ -30,5 +30,5 @@ type Timing struct {
 	Margin time.Duration
 }
 
-// step bounds one store or publish step, so that three fit in the margin.
-func (t Timing) step() time.Duration { return t.Margin / 3 }
+// Step bounds one store or publish step, so that three fit in the margin.
+func (t Timing) Step() time.Duration { return t.Margin / 3 }

@@ -42,6 +42,8 @@ type Placed[T any] struct {
 type Store interface {
 	// AddEvent stores an event unless one with its ID is there. It may keep entry.Bytes.
 	AddEvent(ctx context.Context, entry Entry) error
+	// Event returns the event with an ID.
+	Event(ctx context.Context, id string) (entry Entry, found bool, err error)
 	// Events scans an account's events, or everyone's if account is empty.
 	Events(ctx context.Context, account string, period Period) iter.Seq2[Placed[Entry], error]
 	// Calls scans the records that were last written in the period.

@@ -71,6 +71,14 @@ func (v *Value[T]) Get(ctx context.Context) (T, error) {
 	return latest.value, latest.err
 }
 
+// Last returns the value that Get last had, or the zero one. It never blocks.
+func (v *Value[T]) Last() (value T) {
+	if last := v.last.Load(); last != nil {
+		value = last.value
+	}
+	return value
+}
+
 func (v *Value[T]) reread(ctx context.Context, last *outcome[T]) *outcome[T] {
 	hasValue := last != nil && last.err == nil
 	timeout := firstReadTimeout

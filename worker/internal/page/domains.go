@@ -22,13 +22,25 @@ func ParseDomains(list []string) (Domains, error) {
 	}
 	domains := make(Domains, len(list))
 	for _, written := range list {
-		u, err := egress.ParseURL(strings.TrimLeft(strings.Replace(strings.TrimSpace(written), "://*.", "://", 1), "*."))
-		if err != nil || u.RequestURI() != "/" || strings.ContainsAny(u.Host, "*,") {
-			return nil, fmt.Errorf("%.100q is not a domain such as example.com", written)
+		u, err := parseDomain(written)
+		if err != nil || u.RequestURI() != "/" {
+			return nil, notDomain(written)
 		}
 		domains[hostname(u)] = struct{}{}
 	}
 	return domains, nil
+}
+
+func parseDomain(written string) (*url.URL, error) {
+	u, err := egress.ParseURL(strings.TrimLeft(strings.Replace(strings.TrimSpace(written), "://*.", "://", 1), "*."))
+	if err != nil || strings.ContainsAny(u.Host, "*,") {
+		return nil, notDomain(written)
+	}
+	return u, nil
+}
+
+func notDomain(written string) error {
+	return fmt.Errorf("%.100q is not a domain such as example.com", written)
 }
 
 // Has reports whether u's host is in the set, or under a domain that is.

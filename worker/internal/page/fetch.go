@@ -2,6 +2,7 @@ package page
 
 import (
 	"context"
+	"errors"
 	"net/http"
 	"net/url"
 	"time"
@@ -9,6 +10,7 @@ import (
 	"github.com/askvalet/valet/shared"
 	"github.com/askvalet/valet/worker/internal/egress"
 	"github.com/askvalet/valet/worker/internal/extract"
+	"github.com/askvalet/valet/worker/internal/robots"
 )
 
 // Response is the page at the end of a visit.
@@ -18,8 +20,8 @@ type Response struct {
 	Redirects []string
 	Status    int
 	Header    http.Header
-	// Signal is the Content-Signal that Admit returned for FinalURL.
-	Signal    string
+	// Signals is what Admit returned for FinalURL.
+	Signals   robots.Signals
 	FetchedAt time.Time
 	// Body counts against the worker's memory until the visit ends. Cut says that there was more of it.
 	Body []byte
@@ -30,6 +32,7 @@ type Response struct {
 // first. It reads the body only if kinds may include it.
 func (v *Visit) Fetch(ctx context.Context, kinds extract.Kinds) (*Response, error) {
 	page := &Response{URL: v.URL, FinalURL: v.URL}
+	setsCookie := false
 	for {
 		location, err := v.hop(ctx, page, kinds)
 		if err != nil {
@@ -38,7 +41,12 @@ func (v *Visit) Fetch(ctx context.Context, kinds extract.Kinds) (*Response, erro
 		if location == "" {
 			return page, nil
 		}
-		if page.FinalURL, err = v.Follow(page.FinalURL, location, len(page.Redirects)); err != nil {
+		setsCookie = setsCookie || page.Header.Get("Set-Cookie") != ""
+		page.FinalURL, err = v.Follow(page.FinalURL, location, len(page.Redirects))
+		if loop, ok := errors.AsType[*shared.Error](err); ok && loop.Code == shared.TooManyRedirects && setsCookie {
+			loop.Message += "; it sets a cookie on the way, which this tool never sends back, so try render, which does"
+		}
+		if err != nil {
 			return nil, err
 		}
 		page.Redirects = append(page.Redirects, page.FinalURL.String())
@@ -61,17 +69,20 @@ func (v *Visit) Follow(from *url.URL, location string, followed int) (*url.URL, 
 	return to, nil
 }
 
-// hop requests page.FinalURL. It returns a redirect's location, or fills page.
+// hop requests page.FinalURL. It returns a redirect's location, with its header in page, or fills page.
 func (v *Visit) hop(ctx context.Context, page *Response, kinds extract.Kinds) (location string, err error) {
 	u := page.FinalURL
-	if page.Signal, err = v.Admit(ctx, u); err != nil {
+	if page.Signals, err = v.Admit(ctx, u); err != nil {
 		return "", err
 	}
+	stalls := egress.WatchStalls()
+	defer stalls.Stop()
 	resp, err := v.gate.client.Get(ctx, v.profile.Agent, u, kinds.Accept())
 	if err != nil {
-		return "", Failure(u, err)
+		return "", Failure(u, stalls.Blame(err))
 	}
 	defer resp.Body.Close()
+	page.Header = resp.Header
 	if err := v.Answered(u, resp.StatusCode, resp.Header); err != nil {
 		return "", err
 	}
@@ -82,13 +93,13 @@ func (v *Visit) hop(ctx context.Context, page *Response, kinds extract.Kinds) (l
 		egress.Discard(resp)
 		return location, nil
 	}
-	page.Status, page.Header, page.FetchedAt = resp.StatusCode, resp.Header, time.Now()
+	page.Status, page.FetchedAt = resp.StatusCode, time.Now()
 	if err = kinds.Refuse(resp.Header.Get("Content-Type")); err == nil {
 		page.Body, page.Cut, err = v.readBody(ctx, u, resp)
 	}
 	// With an error status the status is the answer, whatever became of the body.
 	if err != nil && page.Status < http.StatusBadRequest {
-		return "", Failure(u, err).At(u.String())
+		return "", Failure(u, stalls.Blame(err))
 	}
 	return "", nil
 }

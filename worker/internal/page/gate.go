@@ -1,24 +1,32 @@
 package page
 
 import (
-	"errors"
+	"context"
+	"log/slog"
 	"net/url"
 
-	"golang.org/x/sync/semaphore"
-
-	"github.com/askvalet/valet/shared"
 	"github.com/askvalet/valet/worker/internal/egress"
+	"github.com/askvalet/valet/worker/internal/live"
 	"github.com/askvalet/valet/worker/internal/robots"
+	"github.com/askvalet/valet/worker/internal/sitelimit"
 	"github.com/askvalet/valet/worker/internal/tool"
 )
 
 // Rules are the operator's choices about every page.
 type Rules struct {
-	// SiteRate is page requests a second to one site; 0 lifts every per-site limit.
+	// SiteRate is this worker's page requests a second to one site; 0 lifts every per-site limit.
 	SiteRate float64
-	Blocked  Domains
+	// FleetRate is that of all workers together; 0 lifts that limit.
+	FleetRate float64
+	Blocked   Domains
 	// ObeyAIInput refuses pages whose Content-Signal says ai-input=no.
 	ObeyAIInput bool
+}
+
+// Fleet is the state that all workers share.
+type Fleet interface {
+	sitelimit.Store
+	SiteRules(context.Context) (SiteRules, error)
 }
 
 // Gate is what every page request passes, from a fetch or from a browser.
@@ -26,14 +34,20 @@ type Gate struct {
 	rules   Rules
 	client  *egress.Client
 	robots  *robots.Checker
-	manners *manners
-	// largeBodies bounds the memory that response bodies take.
-	largeBodies *semaphore.Weighted
+	limiter *sitelimit.Limiter
+	sites   *live.Value[SiteRules]
 }
 
-// NewGate returns the gate of a worker.
-func NewGate(rules Rules, client *egress.Client, checker *robots.Checker) *Gate {
-	return &Gate{rules: rules, client: client, robots: checker, manners: newManners(rules.SiteRate), largeBodies: semaphore.NewWeighted(largeBudget)}
+// NewGate returns the gate of a worker. fleet may be nil, for a worker that keeps only its own limits.
+func NewGate(rules Rules, client *egress.Client, checker *robots.Checker, fleet Fleet, log *slog.Logger) *Gate {
+	read := func(context.Context) (SiteRules, error) { return SiteRules{}, nil }
+	if fleet != nil {
+		read = fleet.SiteRules
+	}
+	return &Gate{
+		rules: rules, client: client, robots: checker,
+		limiter: sitelimit.New(rules.SiteRate, fleet, log), sites: live.New("the site rules", read, log),
+	}
 }
 
 // Target is the page that a call asks for, as the caller wrote it.
@@ -45,7 +59,7 @@ type Target struct {
 // Begin starts one call's visit. It does no I/O, and its error is invalid_call.
 // The caller ends the visit with End.
 func (g *Gate) Begin(call *tool.Call, profile Profile, target Target) (*Visit, error) {
-	v := &Visit{gate: g, profile: profile, trail: &call.Trail}
+	v := &Visit{gate: g, profile: profile, account: call.Account, trail: &call.Trail}
 	var err error
 	if target.URL == "" {
 		return nil, tool.Invalid("url is missing")
@@ -73,29 +87,10 @@ func callDomains(name string, list []string) (Domains, error) {
 	return domains, nil
 }
 
-// Blocked reports whether the operator rules out u's domain.
-func (g *Gate) Blocked(u *url.URL) bool { return g.rules.Blocked.Has(u) }
+// Blocked reports whether the operator rules out u's domain, as of the last URL that was admitted.
+func (g *Gate) Blocked(u *url.URL) bool {
+	return g.rules.Blocked.Has(u) || g.sites.Last().For(u).Blocked
+}
 
 // LimitsSites reports whether per-site limits are in force.
-func (g *Gate) LimitsSites() bool { return g.manners != nil }
-
-// Failure turns the error of a dial, request or read into the call's answer.
-func Failure(u *url.URL, err error) *shared.Error {
-	if failure, ok := errors.AsType[*shared.Error](err); ok {
-		return failure
-	}
-	var failure *shared.Error
-	switch cause := egress.CauseOf(err); {
-	case errors.Is(err, egress.ErrEncoding):
-		failure = shared.Errorf(shared.UnsupportedContent, "%s", egress.Describe(err))
-	case cause == egress.Refused:
-		failure = shared.Errorf(shared.AddressRefused, "%s was not contacted: %s", u.Host, egress.Describe(err))
-	case cause == egress.Timeout:
-		failure = shared.Errorf(shared.SiteTimeout, "%s did not send the page within the time limit", u.Host)
-	case cause == egress.TLS:
-		failure = shared.Errorf(shared.TLSInvalid, "%s has no valid TLS: %s", u.Host, egress.Describe(err))
-	default:
-		failure = shared.Errorf(shared.SiteUnreachable, "the request to %s failed: %s", u.Host, egress.Describe(err))
-	}
-	return failure.At(u.String())
-}
+func (g *Gate) LimitsSites() bool { return g.limiter != nil }

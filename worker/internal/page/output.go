@@ -40,8 +40,10 @@ func (r *Response) Output(ctx context.Context, extractor *extract.Extractor, req
 	}
 	out.URL, out.FinalURL, out.Redirects = r.URL.String(), source.URL, r.Redirects
 	out.Status, out.FetchedAt = r.Status, r.FetchedAt.UTC().Truncate(time.Millisecond)
-	out.Metadata.ContentSignal = headerText(append([]string{r.Signal}, r.Header["Content-Signal"]...))
+	out.Metadata.ContentSignal = headerText(append([]string{r.Signals.ContentSignal}, r.Header["Content-Signal"]...))
+	out.Metadata.ContentUsage = headerText(append([]string{r.Signals.ContentUsage}, r.Header["Content-Usage"]...))
 	out.Metadata.XRobotsTag = headerText(r.Header["X-Robots-Tag"])
+	addLinkHeader(&out.Metadata, r.FinalURL, r.Header)
 	if r.Challenged() {
 		out.Warnings = extract.Warn(out.Warnings, shared.WarnBotChallenge)
 	}

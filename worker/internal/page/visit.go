@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/http"
@@ -11,6 +12,7 @@ import (
 	"github.com/askvalet/valet/shared"
 	"github.com/askvalet/valet/worker/internal/egress"
 	"github.com/askvalet/valet/worker/internal/robots"
+	"github.com/askvalet/valet/worker/internal/sitelimit"
 	"github.com/askvalet/valet/worker/internal/tool"
 )
 
@@ -25,19 +27,20 @@ type Visit struct {
 
 	gate             *Gate
 	profile          Profile
+	account          string
 	trail            *tool.Trail
 	allowed, blocked Domains
 
-	mu      sync.Mutex
-	origins map[string]bool // where the visit holds a place
-	undo    []func()
-	ended   bool
+	mu    sync.Mutex
+	sites map[string]bool // where the visit counts as in flight
+	undo  []func()
+	ended bool
 }
 
 // Profile returns the promises that the visit keeps.
 func (v *Visit) Profile() Profile { return v.profile }
 
-// End gives back what the visit holds: its places at sites, and its body.
+// End gives back what the visit holds, and tells the fleet of any pause that a site asked for.
 func (v *Visit) End() {
 	v.mu.Lock()
 	defer v.mu.Unlock()
@@ -58,16 +61,16 @@ func (v *Visit) hold(undo func()) {
 }
 
 // Admit decides whether u may be requested now, and records the hop. It may
-// wait for robots.txt and briefly for the site's limits. It returns the
-// Content-Signal that robots.txt has for u.
-func (v *Visit) Admit(ctx context.Context, u *url.URL) (signal string, err error) {
+// wait for robots.txt and for its turn at the site. It returns what
+// robots.txt says of the use of u's content.
+func (v *Visit) Admit(ctx context.Context, u *url.URL) (_ robots.Signals, err error) {
 	var verdict robots.Verdict
 	err = v.admit(ctx, u, func() error {
 		verdict, err = v.checkRobots(ctx, u)
 		return err
 	})
 	v.record(u, tool.Allowed, verdict.Rule, err)
-	return verdict.Signal, err
+	return verdict.Signals(), err
 }
 
 // AdmitProbe is Admit without robots.txt, for uptime.
@@ -78,16 +81,19 @@ func (v *Visit) AdmitProbe(ctx context.Context, u *url.URL) error {
 }
 
 func (v *Visit) admit(ctx context.Context, u *url.URL, consent func() error) error {
-	if err := v.checkDomain(u); err != nil {
+	sites, err := v.gate.sites.Get(ctx)
+	if err != nil && ctx.Err() != nil {
+		return shared.Errorf(shared.RateLimited, "the worker had not read its settings within the time limit")
+	} else if err != nil {
 		return err
 	}
-	if err := v.enter(ctx, u); err != nil {
+	if err := v.checkDomain(u); err != nil {
 		return err
 	}
 	if err := consent(); err != nil {
 		return err
 	}
-	if err := v.gate.manners.pace(ctx, u); err != nil {
+	if err := v.awaitTurn(ctx, u, cmp.Or(sites.For(u).Rate, v.gate.rules.FleetRate)); err != nil {
 		return err
 	}
 	if u == v.URL && v.BeforePage != nil {
@@ -120,25 +126,22 @@ func (v *Visit) checkDomain(u *url.URL) error {
 	return shared.Errorf(shared.DomainBlocked, "%s %s", u.Hostname(), why).At(u.String())
 }
 
-func (v *Visit) enter(ctx context.Context, u *url.URL) error {
-	origin := egress.Origin(u)
+func (v *Visit) awaitTurn(ctx context.Context, u *url.URL, fleetRate float64) error {
+	request := sitelimit.Request{Site: egress.Site(u), Account: v.account, FleetRate: fleetRate}
 	v.mu.Lock()
-	if v.origins == nil {
-		v.origins = map[string]bool{}
-	}
-	entered := v.origins[origin]
-	v.origins[origin] = true
+	request.Redirected = v.sites[request.Site]
 	v.mu.Unlock()
-	if entered {
-		return nil
+	leave, err := v.gate.limiter.Wait(ctx, request)
+	if refusal, refused := errors.AsType[*sitelimit.Refusal](err); refused {
+		return shared.Errorf(shared.RateLimited, "%s %s, so the page was not requested", u.Host, refusal.Reason).
+			At(u.String()).After(refusal.RetryAfter)
 	}
-	leave, err := v.gate.manners.enter(ctx, u)
-	if err != nil {
-		v.mu.Lock()
-		defer v.mu.Unlock()
-		delete(v.origins, origin)
-		return err
+	v.mu.Lock()
+	if v.sites == nil {
+		v.sites = map[string]bool{}
 	}
+	v.sites[request.Site] = true
+	v.mu.Unlock()
 	v.hold(leave)
 	return nil
 }
@@ -162,7 +165,7 @@ func (v *Visit) MayRead(ctx context.Context, u *url.URL) bool {
 
 func (v *Visit) askRobots(ctx context.Context, u *url.URL) (robots.Verdict, error) {
 	verdict, err := v.gate.robots.Check(ctx, robots.Query{Agent: v.profile.Agent, Policy: v.profile.Robots, URL: u, CheckHop: v.checkRobotsHop})
-	if err != nil && (ctx.Err() != nil || egress.CauseOf(err) == egress.Refused) {
+	if err != nil && (ctx.Err() != nil || egress.CauseOf(err) == egress.Refused || egress.IsUnclear(err)) {
 		return verdict, Failure(u, err)
 	}
 	return verdict, err
@@ -199,8 +202,8 @@ func (v *Visit) checkUsage(u *url.URL, signal, where string) error {
 // trail, and its Retry-After for later calls. Its error is usage_disallowed.
 func (v *Visit) Answered(u *url.URL, status int, header http.Header) error {
 	v.trail.Answered(u, status)
-	if status == http.StatusTooManyRequests || status == http.StatusServiceUnavailable {
-		v.gate.manners.pause(u, egress.RetryAfter(header))
+	if wait := egress.RetryAfter(header); status == http.StatusTooManyRequests || status == http.StatusServiceUnavailable && wait > 0 {
+		v.hold(v.gate.limiter.Pause(egress.Site(u), wait))
 	}
 	if egress.IsRedirect(status) {
 		return nil

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"io"
 	"maps"
-	"net"
 	"net/http"
 	"net/netip"
 	"net/url"
@@ -55,7 +54,7 @@ type Client struct {
 	unusable  error
 	auth      http.Header
 	secrets   []string
-	transport *http.Transport
+	transport *egress.Transport
 	limiter   *limiter
 	inFlight  chan struct{}
 }
@@ -75,20 +74,7 @@ func (e Env) Client(spec Spec) *Client {
 	c.takeCredentials()
 	c.limiter = newLimiter(spec.Name, spec.Rate, e.Tickets)
 	c.inFlight = make(chan struct{}, bodyBudget/c.spec.MaxBytes)
-	guard := egress.NewGuard(private)
-	c.transport = &http.Transport{
-		DialContext: func(ctx context.Context, network, address string) (net.Conn, error) {
-			// net/http lets a dial outlive its request.
-			ctx, cancel := context.WithTimeout(ctx, tool.DefaultTimeout)
-			defer cancel()
-			return guard.DialContext(ctx, network, address)
-		},
-		ForceAttemptHTTP2:      true,
-		TLSHandshakeTimeout:    tool.DefaultTimeout,
-		MaxResponseHeaderBytes: 64 << 10,
-		MaxIdleConnsPerHost:    16,
-		IdleConnTimeout:        30 * time.Second,
-	}
+	c.transport = egress.NewTransport(egress.NewGuard(private), egress.TransportOptions{IdleTimeout: 30 * time.Second, Gzip: true})
 	return c
 }
 
@@ -157,7 +143,7 @@ func (c *Client) send(ctx context.Context, call *tool.Call, u *url.URL, accept s
 	maps.Copy(header, c.auth)
 	header.Set("Accept", cmp.Or(accept, "application/json"))
 	call.Trail.Add(tool.Hop{URL: u, UserAgent: c.agent.UserAgent, Verdict: tool.NotChecked})
-	resp, err := c.transport.RoundTrip((&http.Request{Method: http.MethodGet, URL: u, Header: header}).WithContext(ctx))
+	resp, err := c.transport.Send((&http.Request{Method: http.MethodGet, URL: u, Header: header}).WithContext(ctx), egress.AtMostTwice)
 	if err != nil {
 		return nil, c.unreachable(err)
 	}
@@ -176,11 +162,17 @@ func (c *Client) send(ctx context.Context, call *tool.Call, u *url.URL, accept s
 	return response, nil
 }
 
-func (c *Client) unreachable(err error) *shared.Error {
-	if egress.CauseOf(err) == egress.Timeout {
-		return c.failed("did not answer within the time limit")
+func (c *Client) unreachable(err error) error {
+	failure, cause := c.failed("could not be reached: %s", c.quote(egress.Describe(err))), egress.CauseOf(err)
+	switch cause {
+	case egress.OwnFault:
+		return egress.OwnError(err)
+	case egress.Timeout:
+		failure = c.failed("did not answer within the time limit")
+	default:
 	}
-	return c.failed("could not be reached: %s", c.quote(egress.Describe(err)))
+	failure.Cause = string(cause)
+	return failure
 }
 
 func (c *Client) failed(format string, a ...any) *shared.Error {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"net/http/httptrace"
 	"net/url"
 	"sync"
 	"sync/atomic"
@@ -40,7 +41,7 @@ type Checker struct {
 	client  *egress.Client
 	store   Store
 	log     *slog.Logger
-	memory  *memory
+	memory  *cache
 	now     func() time.Time
 	timeout time.Duration
 
@@ -53,29 +54,31 @@ type Checker struct {
 type flight struct {
 	waiters int
 	cancel  context.CancelFunc
-	asking  atomic.Bool // the request to the site is under way
-	done    chan struct{}
-	site    *site
-	err     error
+	// asking is set while the site has the request, and has not answered.
+	asking atomic.Bool
+	done   chan struct{}
+	site   *site
+	err    error
 }
 
 // NewChecker returns a checker. store may be nil.
 func NewChecker(client *egress.Client, store Store, log *slog.Logger) *Checker {
 	return &Checker{
-		client: client, store: store, log: log, memory: newMemory(memoryBytes),
+		client: client, store: store, log: log, memory: newCache(memoryBytes),
 		now: time.Now, timeout: FetchTimeout, flights: map[string]*flight{},
 	}
 }
 
 // Check returns the verdict on q.URL. Its error is a robots_unreachable
-// *shared.Error, wraps an *egress.RefusedError, is ctx's, or is a fault of ours.
+// *shared.Error, wraps an *egress.RefusedError, is ctx's, is one that
+// egress.IsUnclear accepts, or is a fault of ours.
 func (c *Checker) Check(ctx context.Context, q Query) (Verdict, error) {
 	// The file itself is allowed even while it cannot be read, and is not requested twice.
 	if q.URL.Path == filePath && q.URL.RawQuery == "" {
 		return Verdict{Allowed: true}, nil
 	}
 	// Policies differ in TTL, so two identities of the same name must not share a file.
-	key := q.Agent.Family + " " + q.Policy.TTL.String() + " " + egress.Origin(q.URL)
+	key := q.Agent.Family + " " + q.Policy.TTL.String() + " " + egress.Site(q.URL)
 	site := c.memory.get(key, c.now())
 	if site == nil {
 		var err error
@@ -95,12 +98,17 @@ func (c *Checker) await(ctx context.Context, key string, q Query) (*site, error)
 	}
 	f := c.join(ctx, key, q)
 	defer c.leave(key, f)
+	stalls := egress.WatchStalls()
+	defer stalls.Stop()
 	select {
 	case <-f.done:
 		return f.site, f.err
 	case <-ctx.Done():
 		if !f.asking.Load() || !errors.Is(ctx.Err(), context.DeadlineExceeded) {
 			return nil, ctx.Err()
+		}
+		if blamed := stalls.Blame(ctx.Err()); !isSitesFault(blamed) {
+			return nil, blamed
 		}
 		// This call's patience is no fact about the site, so it is not cached.
 		return &site{file: File{
@@ -154,8 +162,9 @@ func (c *Checker) load(ctx context.Context, key string, q Query, f *flight) (*si
 	if file.Expires.After(c.now()) {
 		return c.memory.put(key, file), nil
 	}
-	f.asking.Store(true)
-	file, err := c.fetch(ctx, q)
+	// Until the request has left, a call's time may have gone to our own resolver or network.
+	trace := &httptrace.ClientTrace{WroteHeaders: func() { f.asking.Store(true) }}
+	file, err := c.fetch(httptrace.WithClientTrace(ctx, trace), q)
 	f.asking.Store(false)
 	if err != nil {
 		return nil, err
@@ -179,6 +188,10 @@ func (c *Checker) withStore(ctx context.Context, step func(context.Context) erro
 
 func (c *Checker) unreachable(u *url.URL, file File) *shared.Error {
 	failure := shared.Errorf(shared.RobotsUnreachable, "robots.txt of %s could not be read (%s), so the page was not requested", u.Host, file.Detail)
+	if file.Detail == egress.ConnectionRefused {
+		failure.Message = fmt.Sprintf("connection refused by %s, so neither robots.txt nor the page could be requested; "+
+			"check the scheme and the port, or try again later", u.Host)
+	}
 	failure.Robots = &shared.RobotsDetail{URL: FileURL(u), Cause: file.Cause, Status: file.Status}
 	return failure.At(u.String()).After(file.Expires.Sub(c.now()))
 }

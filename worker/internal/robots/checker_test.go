@@ -161,7 +161,7 @@ func TestMemoryIsBoundedInRealBytes(t *testing.T) {
 		"signals":      {anyone + strings.Repeat("Content-Signal: /"+strings.Repeat("ab*", 160)+" a=b\n", 64), "", 60},
 	} {
 		before := liveHeap()
-		m, q, expires := newMemory(limit), scrapeQuery(t, "http://example.com"), time.Now().Add(time.Hour)
+		m, q, expires := newCache(limit), scrapeQuery(t, "http://example.com"), time.Now().Add(time.Hour)
 		key := func(i int) string { return fmt.Sprint("Valet 1h0m0s https://", c.host, i, ".example.com") }
 		for i := range c.sites {
 			m.rules(key(i), m.put(key(i), File{Body: []byte(c.file), Expires: expires}), q)

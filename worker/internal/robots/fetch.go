@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/askvalet/valet/worker/internal/egress"
+	"github.com/askvalet/valet/worker/internal/memory"
 )
 
 // File is what a site answered when asked for robots.txt.
@@ -29,15 +30,22 @@ const (
 )
 
 // fetch asks the site. Its error is not about the site's file and is never
-// cached: the address was refused, or every caller has left.
+// cached: the address was refused, every caller has left, or the fault may be ours.
 func (c *Checker) fetch(ctx context.Context, q Query) (File, error) {
 	asked := c.now()
 	bounded, cancel := context.WithTimeout(ctx, c.timeout)
 	defer cancel()
+	stalls := egress.WatchStalls()
+	defer stalls.Stop()
 	file, err := c.follow(bounded, q)
+	err = stalls.Blame(err)
 	switch cause := egress.CauseOf(err); {
 	case err == nil:
-	case ctx.Err() != nil || cause == egress.Refused:
+	case cause == egress.OwnFault:
+		return File{}, egress.OwnError(err)
+	case errors.Is(err, memory.ErrNoRoom):
+		return File{}, egress.Unclear(err.Error(), err)
+	case ctx.Err() != nil || cause == egress.Refused || egress.IsUnclear(err):
 		return File{}, err
 	case bounded.Err() != nil:
 		file = File{Cause: string(egress.Timeout), Detail: fmt.Sprintf("no answer in %v", c.timeout)}
@@ -49,6 +57,10 @@ func (c *Checker) fetch(ctx context.Context, q Query) (File, error) {
 		file.Expires = c.now().Add(FailureTTL)
 	}
 	return file, nil
+}
+
+func isSitesFault(err error) bool {
+	return egress.CauseOf(err) != egress.OwnFault && !egress.IsUnclear(err)
 }
 
 func (c *Checker) follow(ctx context.Context, q Query) (File, error) {
@@ -74,7 +86,7 @@ func (c *Checker) follow(ctx context.Context, q Query) (File, error) {
 }
 
 func (c *Checker) request(ctx context.Context, q Query, u *url.URL) (file File, location string, err error) {
-	resp, err := c.client.Get(ctx, q.Agent, u, "text/plain, */*;q=0.1")
+	resp, err := c.client.GetRepeatable(ctx, q.Agent, u, "text/plain, */*;q=0.1")
 	if err != nil {
 		return file, "", err
 	}

@@ -12,11 +12,19 @@ import (
 
 	"github.com/caarlos0/env/v11"
 
+	"github.com/askvalet/valet/worker/internal/account"
 	"github.com/askvalet/valet/worker/internal/botauth"
 	"github.com/askvalet/valet/worker/internal/browser"
 	"github.com/askvalet/valet/worker/internal/execute"
 	"github.com/askvalet/valet/worker/internal/provider"
 	"github.com/askvalet/valet/worker/internal/tool"
+)
+
+const (
+	// emulatorConcurrency is how many messages Pub/Sub's emulator pushes at once.
+	emulatorConcurrency = 2
+	// maxConcurrency is the most that Cloud Run gives one instance.
+	maxConcurrency = 1000
 )
 
 // Settings is every setting of a worker.
@@ -32,10 +40,14 @@ type Settings struct {
 	ReplyTopic string `env:"VALET_REPLY_TOPIC" envDefault:"valet-replies"`
 	// BrowserTopic, if set, gets the calls of render and screenshot.
 	BrowserTopic string `env:"VALET_BROWSER_TOPIC"`
+	// OverflowTopic, if set, gets the calls beyond an account's share of Concurrency.
+	OverflowTopic string `env:"VALET_OVERFLOW_TOPIC"`
+	// Concurrency is how many deliveries the worker is given at once.
+	Concurrency int `env:"VALET_CONCURRENCY" envDefault:"200"`
 
 	// Prices is the price of a billed call of each tool, in micro-units of Currency.
-	Prices   Prices `env:"VALET_PRICES" envDefault:"*=1000"`
-	Currency string `env:"VALET_CURRENCY" envDefault:"USD"`
+	Prices   account.Prices `env:"VALET_PRICES" envDefault:"*=1000"`
+	Currency string         `env:"VALET_CURRENCY" envDefault:"USD"`
 	// Timeout is the time limit of a call that has no timeout_s.
 	Timeout time.Duration `env:"VALET_TIMEOUT" envDefault:"30s"`
 	// LeaseMargin is what a lease adds to a call's time limit. A third of it bounds
@@ -48,6 +60,8 @@ type Settings struct {
 	AllowCIDR Ranges `env:"VALET_ALLOW_CIDR"`
 	// SiteRate is one worker's page requests a second to one site. 0 lifts every per-site limit.
 	SiteRate float64 `env:"VALET_SITE_RATE" envDefault:"5"`
+	// FleetSiteRate is the page requests a second to one site from all workers together. 0 lifts that limit.
+	FleetSiteRate float64 `env:"VALET_FLEET_SITE_RATE" envDefault:"10"`
 	// BlockedDomains are never contacted, and nor are their subdomains.
 	BlockedDomains Domains `env:"VALET_BLOCKED_DOMAINS"`
 	// ObeyAIInput refuses pages whose Content-Signal says ai-input=no.
@@ -72,6 +86,9 @@ func Load(environ []string) (*Settings, error) {
 		return nil, blame(values)
 	}
 	s.Currency = strings.ToUpper(s.Currency)
+	if s.PubSubEmulator != "" && values["VALET_CONCURRENCY"] == "" {
+		s.Concurrency = emulatorConcurrency
+	}
 	return &s, s.check()
 }
 
@@ -99,16 +116,48 @@ func Names() (names []string) {
 	return names
 }
 
+// PricesOf returns the price of each of the tools, which must include all that the setting names.
+func (s *Settings) PricesOf(tools []string) (map[string]int64, error) {
+	const usual = 1000
+	if err := s.Prices.Check(tools); err != nil {
+		return nil, fmt.Errorf("VALET_PRICES %w", err)
+	}
+	prices := map[string]int64{}
+	for _, name := range tools {
+		prices[name] = s.Prices.Of(name, usual)
+	}
+	return prices, nil
+}
+
 func (s *Settings) check() error {
+	callTopics := []string{s.CallsTopic, s.BrowserTopic, s.OverflowTopic}
 	return errors.Join(
-		checkTopic("VALET_CALLS_TOPIC", s.CallsTopic), checkTopic("VALET_REPLY_TOPIC", s.ReplyTopic), checkTopic("VALET_BROWSER_TOPIC", s.BrowserTopic),
-		require(s.ReplyTopic != s.CallsTopic && s.ReplyTopic != s.BrowserTopic, "VALET_REPLY_TOPIC", s.ReplyTopic, "a topic that gets no calls"),
-		require(len(s.Currency) == 3 && strings.Trim(s.Currency, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") == "", "VALET_CURRENCY", s.Currency, "a three-letter code such as USD"),
+		checkTopic("VALET_CALLS_TOPIC", s.CallsTopic),
+		checkTopic("VALET_REPLY_TOPIC", s.ReplyTopic),
+		checkTopic("VALET_BROWSER_TOPIC", s.BrowserTopic),
+		checkTopic("VALET_OVERFLOW_TOPIC", s.OverflowTopic),
+		require(!slices.Contains(callTopics, s.ReplyTopic),
+			"VALET_REPLY_TOPIC", s.ReplyTopic, "a topic that gets no calls"),
+		require(s.OverflowTopic == "" || s.OverflowTopic != s.CallsTopic && s.OverflowTopic != s.BrowserTopic,
+			"VALET_OVERFLOW_TOPIC", s.OverflowTopic, "a topic of its own"),
+		require(s.Concurrency >= 1 && s.Concurrency <= maxConcurrency,
+			"VALET_CONCURRENCY", fmt.Sprint(s.Concurrency), fmt.Sprint("from 1 to ", maxConcurrency)),
+		require(currencyCode.MatchString(s.Currency), "VALET_CURRENCY", s.Currency, "a three-letter code such as USD"),
 		checkRange("VALET_TIMEOUT", s.Timeout, tool.MinTimeout, tool.MaxTimeout),
 		checkRange("VALET_LEASE_MARGIN", s.LeaseMargin, 3*time.Second, execute.MaxMargin),
-		require(s.SiteRate == 0 || s.SiteRate >= 0.01 && s.SiteRate <= 1e6, "VALET_SITE_RATE", fmt.Sprint(s.SiteRate), "from 0.01 to 1000000, or 0 for no limit"),
-		s.Identities.check(), s.Browser.Validate(), s.Providers.Validate(),
+		checkRate("VALET_SITE_RATE", s.SiteRate),
+		checkRate("VALET_FLEET_SITE_RATE", s.FleetSiteRate),
+		s.Identities.check(),
+		s.Browser.Validate(),
+		s.Providers.Validate(),
 	)
+}
+
+var currencyCode = regexp.MustCompile(`^[A-Z]{3}$`)
+
+func checkRate(name string, rate float64) error {
+	ok := rate == 0 || rate >= 0.01 && rate <= 1e6
+	return require(ok, name, fmt.Sprint(rate), "from 0.01 to 1000000, or 0 for no limit")
 }
 
 var topicName = regexp.MustCompile(`^(projects/[^/]+/topics/)?[A-Za-z][\w.~+%-]{2,}$`)

@@ -28,6 +28,9 @@ func TestABadSettingIsNamedWithItsCause(t *testing.T) {
 		"VALET_TIMEOUT=2m":                        "from 1s to 1m0s",
 		"VALET_LEASE_MARGIN=1s":                   "from 3s to 30s",
 		"VALET_REPLY_TOPIC=valet-calls":           "gets no calls",
+		"VALET_FLEET_SITE_RATE=-1":                "or 0 for no limit",
+		"VALET_OVERFLOW_TOPIC=valet-calls":        "a topic of its own",
+		"VALET_CONCURRENCY=0":                     "from 1 to 1000",
 		"VALET_BROWSER_TOPIC=a b":                 "topic name",
 		"VALET_BLOCKED_DOMAINS=a.example/path":    "not a domain",
 		"VALET_OBEY_AI_INPUT=maybe":               "invalid syntax",
@@ -53,12 +56,12 @@ func TestSettingsAsPeopleWriteThem(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	prices, err := s.Prices.Of([]string{"scrape", "render", "uptime"})
+	prices, err := s.PricesOf([]string{"scrape", "render", "uptime"})
 	got := fmt.Sprintln(prices["scrape"], prices["render"], prices["uptime"], err, s.Currency, s.AllowCIDR.Prefixes, s.SiteRate, s.BlockedDomains.Set)
 	if want := "10 5000 0 <nil> EUR [127.0.0.1/32 0.0.0.0/0 ::1/128] 5 map[a.example:{} xn--bcher-kva.example:{}]\n"; got != want {
 		t.Errorf("got %s", got)
 	}
-	if _, err := s.Prices.Of([]string{"render"}); err == nil || !strings.Contains(err.Error(), `VALET_PRICES names "uptime"`) {
+	if _, err := s.PricesOf([]string{"render"}); err == nil || !strings.Contains(err.Error(), `VALET_PRICES names "uptime"`) {
 		t.Errorf("got %v", err)
 	}
 }

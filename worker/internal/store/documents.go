@@ -4,46 +4,50 @@ import (
 	"time"
 
 	"github.com/askvalet/valet/shared"
+	"github.com/askvalet/valet/worker/internal/account"
 	"github.com/askvalet/valet/worker/internal/audit"
 	"github.com/askvalet/valet/worker/internal/execute"
 )
 
-// formatVersion is the v field of every document. A release that changes a
-// document's meaning raises it, and still reads the samples in testdata.
-const formatVersion = 1
+// Each collection's format version, which is the v field of its documents. A new
+// optional field does not change it. Release 6184d9a refuses any version but 1 of
+// these four, so they can be raised only once no one will roll back to it.
+const (
+	callsVersion   = 1
+	robotsVersion  = 1
+	ticketsVersion = 1
+	ledgerVersion  = 1
+)
+
+// The versions of the collections that came later.
+const (
+	accountsVersion   = 1
+	budgetsVersion    = 1
+	siteRulesVersion  = 1
+	siteLeasesVersion = 1
+)
 
 // The collections, and the fields that Firestore itself acts on.
 const (
-	callsCollection   = "calls"
-	robotsCollection  = "robots"
-	ticketsCollection = "tickets"
-	ledgerCollection  = "ledger"
+	callsCollection      = "calls"
+	robotsCollection     = "robots"
+	ticketsCollection    = "tickets"
+	ledgerCollection     = "ledger"
+	accountsCollection   = "accounts"
+	budgetsCollection    = "budgets"
+	siteRulesCollection  = "site_rules"
+	siteLeasesCollection = "site_leases"
 
 	expiresField         = "expires"
 	positionField        = "position"
 	accountPositionField = "account_position"
 	marksField           = "marks"
+	accountField         = "account"
+	accountShardField    = "account_shard"
+	claimedField         = "claimed"
+	priceField           = "price_micros"
+	noticedField         = "noticed_at"
 )
-
-// Collection is what Terraform must set up for one collection. Every field that
-// it does not name is exempt from indexes.
-type Collection struct {
-	Name string
-	// TTLField is empty if documents are kept for ever.
-	TTLField string
-	// Ascending fields are scanned by range, and Contains fields by array membership.
-	Ascending, Contains []string
-}
-
-// Collections lists all that Valet keeps in Firestore.
-func Collections() []Collection {
-	return []Collection{
-		{Name: callsCollection, TTLField: expiresField, Ascending: []string{positionField}, Contains: []string{marksField}},
-		{Name: robotsCollection, TTLField: expiresField},
-		{Name: ticketsCollection, TTLField: expiresField},
-		{Name: ledgerCollection, Ascending: []string{positionField, accountPositionField}},
-	}
-}
 
 type callDocument struct {
 	V           int           `firestore:"v"`
@@ -63,6 +67,10 @@ type callDocument struct {
 	Hops        []hopDocument `firestore:"hops,omitempty"`
 	Position    string        `firestore:"position"`
 	Marks       []string      `firestore:"marks,omitempty"`
+	// Release 6184d9a neither writes nor reads these.
+	AccountShard string        `firestore:"account_shard,omitempty"`
+	Claimed      account.Stamp `firestore:"claimed,omitempty"`
+	PriceMicros  int64         `firestore:"price_micros,omitempty"`
 }
 
 type hopDocument struct {
@@ -100,9 +108,13 @@ type eventDocument struct {
 
 func newCallDocument(key string, r execute.Record) callDocument {
 	doc := callDocument{
-		V: formatVersion, Account: r.Account, ID: r.ID, Tool: r.Tool, ReplyTo: r.ReplyTo, Fingerprint: r.Fingerprint,
+		V: callsVersion, Account: r.Account, ID: r.ID, Tool: r.Tool, ReplyTo: r.ReplyTo, Fingerprint: r.Fingerprint,
 		Attempt: r.Attempt, Owner: r.Owner, Sender: r.Sender, LeaseUntil: r.LeaseUntil, Updated: r.Updated, Expires: r.Expires,
 		Event: r.Event, Outcome: r.Outcome, Position: position(key, r.Updated), Marks: audit.Marks(r.Hops),
+		Claimed: r.Claimed, PriceMicros: r.PriceMicros,
+	}
+	if r.Claimed != "" {
+		doc.AccountShard = accountShard(r.Account, shardOf(key, accountShards))
 	}
 	for _, hop := range r.Hops {
 		doc.Hops = append(doc.Hops, hopDocument(hop))
@@ -114,7 +126,7 @@ func (doc callDocument) record() execute.Record {
 	r := execute.Record{
 		Account: doc.Account, ID: doc.ID, Tool: doc.Tool, ReplyTo: doc.ReplyTo, Fingerprint: doc.Fingerprint,
 		Attempt: doc.Attempt, Owner: doc.Owner, Sender: doc.Sender, LeaseUntil: doc.LeaseUntil, Updated: doc.Updated, Expires: doc.Expires,
-		Event: doc.Event, Outcome: doc.Outcome,
+		Event: doc.Event, Outcome: doc.Outcome, Claimed: doc.Claimed, PriceMicros: doc.PriceMicros,
 	}
 	for _, hop := range doc.Hops {
 		r.Hops = append(r.Hops, execute.Hop(hop))

@@ -17,11 +17,21 @@ const pageSize = 500
 // AddEvent implements ledger.Store.
 func (f *Firestore) AddEvent(ctx context.Context, entry ledger.Entry) error {
 	at := position(entry.Event.ID, entry.Event.Time)
-	doc := eventDocument{V: formatVersion, Event: entry.Bytes, Position: at, AccountPosition: accountPrefix(entry.Event.Subject) + at}
+	doc := eventDocument{V: ledgerVersion, Event: entry.Bytes, Position: at, AccountPosition: accountPrefix(entry.Event.Subject) + at}
 	if _, err := put(ctx, f.client.Collection(ledgerCollection).Doc(entry.Event.ID), doc, 0); !errors.Is(err, execute.ErrChanged) {
 		return err
 	}
 	return nil
+}
+
+// Event implements ledger.Store.
+func (f *Firestore) Event(ctx context.Context, id string) (_ ledger.Entry, found bool, _ error) {
+	doc, version, err := get[eventDocument](ctx, f.client.Collection(ledgerCollection).Doc(id))
+	if err != nil || version == 0 {
+		return ledger.Entry{}, false, err
+	}
+	entry, err := ledger.ParseEntry(doc.Event)
+	return entry, true, err
 }
 
 func accountPrefix(account string) string { return hash(account)[:32] + "/" }
@@ -47,11 +57,10 @@ func (f *Firestore) Calls(ctx context.Context, period ledger.Period) iter.Seq2[l
 
 // CallsByMark implements audit.Store.
 func (f *Firestore) CallsByMark(ctx context.Context, marks []string, limit int) (found []execute.Record, _ error) {
-	page, err := f.client.Collection(callsCollection).Where(marksField, "array-contains-any", marks).Limit(limit).Documents(ctx).GetAll()
-	if err != nil {
-		return nil, err
-	}
-	for _, snapshot := range page {
+	for snapshot, err := range paged(ctx, f.client.Collection(callsCollection).Where(marksField, "array-contains-any", marks)) {
+		if err != nil || len(found) == limit {
+			return found, err
+		}
 		doc, err := decode[callDocument](snapshot)
 		if err != nil {
 			return nil, err
@@ -84,23 +93,34 @@ func snapshots(ctx context.Context, collection *firestore.CollectionRef, field, 
 	return func(yield func(*firestore.DocumentSnapshot, error) bool) {
 		for shard := range shards {
 			query := collection.Where(field, ">=", prefix+bound(shard, period.From)).Where(field, "<", prefix+bound(shard, period.To)).
-				OrderBy(field, firestore.Asc).Limit(pageSize)
-			for {
-				page, err := query.Documents(ctx).GetAll()
-				if err != nil {
-					yield(nil, err)
+				OrderBy(field, firestore.Asc)
+			for snapshot, err := range paged(ctx, query) {
+				if !yield(snapshot, err) || err != nil {
 					return
 				}
-				for _, snapshot := range page {
-					if !yield(snapshot, nil) {
-						return
-					}
-				}
-				if len(page) < pageSize {
-					break
-				}
-				query = query.StartAfter(page[pageSize-1])
 			}
+		}
+	}
+}
+
+// paged yields what a query finds, a page at a time. It ends after its first error.
+func paged(ctx context.Context, query firestore.Query) iter.Seq2[*firestore.DocumentSnapshot, error] {
+	return func(yield func(*firestore.DocumentSnapshot, error) bool) {
+		for next := query.Limit(pageSize); ; {
+			page, err := fetch(ctx, next)
+			if err != nil {
+				yield(nil, err)
+				return
+			}
+			for _, snapshot := range page {
+				if !yield(snapshot, nil) {
+					return
+				}
+			}
+			if len(page) < pageSize {
+				return
+			}
+			next = next.StartAfter(page[pageSize-1])
 		}
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -23,6 +24,7 @@ import (
 var (
 	sampleCall   = settled("acme", "7f3a", noon)
 	sampleRobots = robots.File{Body: []byte("Disallow: /\xff"), Cause: "status", Detail: "it answered 503", Status: 503, Expires: noon}
+	sampled      = []string{callsCollection, robotsCollection, ticketsCollection, ledgerCollection}
 	sampleExpiry = noon.AddDate(500, 0, 0)
 )
 
@@ -48,7 +50,7 @@ func rest(t *testing.T, f *Firestore, method, path string, body []byte) []byte {
 }
 
 func releasedFormatsOpen(t *testing.T, f *Firestore) {
-	for version := 1; version <= formatVersion; version++ {
+	for version := 1; version <= callsVersion; version++ {
 		var docs []rawDocument
 		data, err := os.ReadFile(goldenFile(version))
 		must(t, errors.Join(err, json.Unmarshal(data, &docs)))
@@ -80,6 +82,9 @@ func presentFormatIsWritten(t *testing.T, f *Firestore) {
 	must(t, errors.Join(err, book(t.Context(), f, sampleCall), f.PutRobots(t.Context(), "site", sampleRobots)))
 	var docs []rawDocument
 	for _, collection := range Collections() {
+		if !slices.Contains(sampled, collection.Name) {
+			continue
+		}
 		var list struct{ Documents []rawDocument }
 		must(t, json.Unmarshal(rest(t, f, http.MethodGet, collection.Name, nil), &list))
 		doc := list.Documents[0]
@@ -93,10 +98,10 @@ func presentFormatIsWritten(t *testing.T, f *Firestore) {
 	}
 	written, err := json.MarshalIndent(docs, "", " ")
 	must(t, err)
-	golden, _ := os.ReadFile(goldenFile(formatVersion))
+	golden, _ := os.ReadFile(goldenFile(callsVersion))
 	var got, want any
 	if errors.Join(json.Unmarshal(written, &got), json.Unmarshal(golden, &want)) != nil {
-		t.Fatalf("save this as %s:\n%s", goldenFile(formatVersion), written)
+		t.Fatalf("save this as %s:\n%s", goldenFile(callsVersion), written)
 	}
 	equal(t, got, want)
 }
@@ -106,7 +111,7 @@ func goldenFile(version int) string {
 }
 
 func laterFormatIsRefused(t *testing.T, f *Firestore) {
-	_, err := f.client.Collection(callsCollection).Doc("k").Set(t.Context(), ticketDocument{V: formatVersion + 1})
+	_, err := f.client.Collection(callsCollection).Doc("k").Set(t.Context(), ticketDocument{V: callsVersion + 1})
 	must(t, err)
 	if _, _, err := f.GetCall(t.Context(), "k"); err == nil || !strings.Contains(err.Error(), "format version 2") {
 		t.Errorf("got %v", err)

@@ -10,22 +10,27 @@ import (
 
 	"github.com/hashicorp/golang-lru/v2/simplelru"
 
+	"github.com/askvalet/valet/worker/internal/account"
 	"github.com/askvalet/valet/worker/internal/audit"
 	"github.com/askvalet/valet/worker/internal/execute"
 	"github.com/askvalet/valet/worker/internal/ledger"
+	"github.com/askvalet/valet/worker/internal/sitelimit"
 )
 
-// MemoryCalls is how many calls, and how many tickets, a Memory remembers.
+// MemoryCalls is how many calls, and how many tickets and sites, a Memory remembers.
 const MemoryCalls = 20_000
 
 // Memory is the store of a single process. It keeps no robots.txt, since the
 // checker has its own memory.
 type Memory struct {
-	mu      sync.Mutex
-	clock   execute.Version
-	calls   *simplelru.LRU[string, *versioned]
-	tickets *simplelru.LRU[string, ticket]
-	events  map[string]ledger.Entry
+	mu       sync.Mutex
+	clock    execute.Version
+	calls    *simplelru.LRU[string, *versioned]
+	tickets  *simplelru.LRU[string, ticket]
+	events   map[string]ledger.Entry
+	accounts map[string]account.Account
+	budgets  map[string]account.Budget
+	sites    *simplelru.LRU[string, sitelimit.State]
 }
 
 type versioned struct {
@@ -40,10 +45,11 @@ type ticket struct {
 
 // NewMemory returns an empty store.
 func NewMemory() *Memory {
-	m := &Memory{events: map[string]ledger.Entry{}}
+	m := &Memory{events: map[string]ledger.Entry{}, accounts: map[string]account.Account{}, budgets: map[string]account.Budget{}}
 	// NewLRU fails only on a size below 1.
 	m.calls, _ = simplelru.NewLRU[string, *versioned](MemoryCalls, nil)
 	m.tickets, _ = simplelru.NewLRU[string, ticket](MemoryCalls, nil)
+	m.sites, _ = simplelru.NewLRU[string, sitelimit.State](MemoryCalls, nil)
 	return m
 }
 
@@ -95,6 +101,14 @@ func (m *Memory) AddEvent(_ context.Context, entry ledger.Entry) error {
 		m.events[entry.Event.ID] = entry
 	}
 	return nil
+}
+
+// Event implements ledger.Store.
+func (m *Memory) Event(_ context.Context, id string) (_ ledger.Entry, found bool, _ error) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	entry, found := m.events[id]
+	return entry, found, nil
 }
 
 // Events implements ledger.Store.

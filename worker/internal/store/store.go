@@ -1,5 +1,5 @@
-// Package store keeps call records, robots.txt files, tickets and the ledger:
-// in Firestore for a deployment, and in memory for a single process.
+// Package store keeps call records, the ledger, robots.txt files, tickets, keys, and the settings and state of accounts
+// and sites: in Firestore for a deployment, and in memory for a single process.
 package store
 
 import (
@@ -15,11 +15,22 @@ import (
 // calls. The number is part of the stored format.
 const shards = 64
 
+// accountShards is the same for the index on one account's claims, which so takes 4,000 calls a second.
+const accountShards = 16
+
+func shardOf(key string, count int) int {
+	n, _ := strconv.ParseUint(key[:2], 16, 8) // keys are hexadecimal hashes
+	return int(n) % count
+}
+
+func accountShard(account string, shard int) string {
+	return accountPrefix(account) + strconv.Itoa(shard)
+}
+
 // position orders calls and events alike: by shard, then time, then key. Since
 // it is one string, Firestore needs no composite index to scan it.
 func position(key string, at time.Time) string {
-	n, _ := strconv.ParseUint(key[:2], 16, 8) // keys are hexadecimal hashes
-	return bound(int(n%shards), at) + "/" + key
+	return bound(shardOf(key, shards), at) + "/" + key
 }
 
 // bound sorts just before every position of a shard at a time.

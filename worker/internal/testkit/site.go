@@ -121,3 +121,8 @@ func Status(code int) http.HandlerFunc {
 
 // Hang answers nothing until the client leaves.
 func Hang(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }
+
+// Count returns how often the site was asked for a target.
+func (s *Site) Count(target string) int {
+	return len(slices.DeleteFunc(s.Targets(), func(other string) bool { return other != target }))
+}

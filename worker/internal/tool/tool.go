@@ -64,8 +64,10 @@ type Job struct {
 // Call is what a tool knows of the call that it serves.
 type Call struct {
 	Account, ID string
-	Timeout     time.Duration
-	Trail       Trail
+	// Attempt is 1, unless an earlier attempt failed through Valet's own fault.
+	Attempt int
+	Timeout time.Duration
+	Trail   Trail
 }
 
 // Timed is the arguments of a tool that takes timeout_s.

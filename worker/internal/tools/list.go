@@ -44,3 +44,6 @@ func List(p Parts) []tool.Tool {
 		webfetch.Tool(page.WebFetchProfile(p.WebFetch), p.Gate, p.Extractor, p.Tickets),
 	}
 }
+
+// Names returns the name of every tool. Building a tool does no I/O and uses none of its parts.
+func Names() []string { return tool.Names(List(Parts{Browsers: &browser.Pool{}})) }

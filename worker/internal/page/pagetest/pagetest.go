@@ -26,7 +26,7 @@ func Gate(t testing.TB, rules page.Rules, trusted ...*testkit.Site) *page.Gate {
 	}
 	client := egress.NewClient(testkit.Guard(), roots)
 	t.Cleanup(client.Close)
-	return page.NewGate(rules, client, robots.NewChecker(client, nil, slog.New(slog.DiscardHandler)))
+	return page.NewGate(rules, client, robots.NewChecker(client, nil, slog.New(slog.DiscardHandler)), nil, slog.Default())
 }
 
 // Run calls a tool under the time limit that its arguments set.

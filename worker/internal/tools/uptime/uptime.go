@@ -56,12 +56,14 @@ func newTool(identity egress.Identity, gate *page.Gate, guard *egress.Guard, roo
 			return nil, err
 		}
 		p := &probe{url: u, out: shared.Probe{URL: u.String(), CheckedAt: time.Now().UTC()}}
+		stalls := egress.WatchStalls()
+		defer stalls.Stop()
 		answer, err := p.run(ctx, guard, agent)
 		if len(p.chain) > 0 {
 			p.out.Certificate = inspect(p.chain, u.Hostname(), roots, time.Now())
 		}
 		if err != nil {
-			return p.down(ctx, err)
+			return p.down(ctx, stalls.Blame(err))
 		}
 		// Its one error is about using the content, and a probe has none.
 		_ = visit.Answered(u, answer.status, answer.header)
@@ -70,7 +72,8 @@ func newTool(identity egress.Identity, gate *page.Gate, guard *egress.Guard, roo
 }
 
 func (p *probe) down(ctx context.Context, err error) (*shared.Probe, error) {
-	if egress.CauseOf(err) == egress.Refused {
+	// A site is reported as down, and that is billed, only where the failure cannot be ours.
+	if cause := egress.CauseOf(err); cause == egress.Refused || cause == egress.OwnFault || egress.IsUnclear(err) {
 		return nil, page.Failure(p.url, err)
 	}
 	// A dial can notice the deadline an instant before its context does.

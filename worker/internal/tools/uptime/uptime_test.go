@@ -21,7 +21,7 @@ import (
 
 // uptime has a gate with no client and no robots.txt checker: using either would panic.
 func uptime(rules page.Rules, roots *x509.CertPool) tool.Tool {
-	return newTool(testkit.Identity(), page.NewGate(rules, nil, nil), testkit.Guard(), roots)
+	return newTool(testkit.Identity(), page.NewGate(rules, nil, nil, nil, nil), testkit.Guard(), roots)
 }
 
 func at(url string) string { return `{"url":"` + url + `"}` }
@@ -179,7 +179,7 @@ func TestCallThatIsCutShortDoesNotCallTheSiteDown(t *testing.T) {
 
 func TestProbeKeepsToPublicAddressesDomainListsAndRetryAfter(t *testing.T) {
 	site := pt.Site(t, pt.Answer(429, "", "Retry-After", "600"))
-	strict := Tool(testkit.Identity(), page.NewGate(page.Rules{}, nil, nil), egress.NewGuard(nil))
+	strict := Tool(testkit.Identity(), page.NewGate(page.Rules{}, nil, nil, nil, nil), egress.NewGuard(nil))
 	pt.Fails(t, strict, at(site.URL), shared.AddressRefused, "a loopback address")
 	subject := uptime(page.Rules{SiteRate: 10}, nil)
 	pt.Fails(t, subject, `{"url":"`+site.URL+`","allowed_domains":["a.example"]}`, shared.DomainBlocked, "allowed_domains")

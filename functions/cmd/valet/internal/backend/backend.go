@@ -2,6 +2,7 @@
 package backend
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -9,6 +10,7 @@ import (
 	"time"
 
 	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/askvalet/valet/shared"
 	"github.com/askvalet/valet/shared/client"
@@ -55,6 +57,9 @@ func (e *Embedded) Exchange(ctx context.Context, data []byte) ([]shared.Message,
 	return pending.Replies(ctx)
 }
 
+// ErrNoAnswer is the error of a message that a deployment did not answer in time.
+var ErrNoAnswer = errors.New("no answer")
+
 // Remote is a deployment.
 type Remote struct {
 	*client.Client
@@ -62,27 +67,38 @@ type Remote struct {
 	Wait time.Duration
 }
 
+// Connect reaches the deployment in cfg's project, through a subscription that lasts until Close.
+func Connect(ctx context.Context, cfg *worker.Config, wait time.Duration) (Remote, error) {
+	calls, replies, _ := cfg.Topics()
+	c, err := client.New(ctx, client.Config{Project: cfg.Project(), CallsTopic: calls, ReplyTopic: replies})
+	return Remote{Client: c, Wait: wait}, err
+}
+
 // Exchange implements Backend.
 func (r Remote) Exchange(ctx context.Context, data []byte) ([]shared.Message, error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, r.Wait, fmt.Errorf("no answer in %v (--wait): is a worker subscribed to the calls topic?", r.Wait))
+	late := fmt.Errorf("%w in %v (--wait): is a worker subscribed to the calls topic?", ErrNoAnswer, r.Wait)
+	ctx, cancel := context.WithTimeoutCause(ctx, r.Wait, late)
 	defer cancel()
 	return r.Client.Exchange(ctx, data)
 }
+
+// lenient leaves it to the worker to judge what a caller wrote.
+var lenient = json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
 
 // Call makes one call under a new id, unless it has one. It returns the result, decoded and as it came.
 func Call(ctx context.Context, b Backend, call shared.Call) (*shared.Result, []byte, error) {
 	if call.ID == "" {
 		call.ID = rand.Text()
 	}
-	data, err := json.Marshal(call)
+	data, err := json.Marshal(call, lenient)
 	if err != nil {
 		return nil, nil, err
 	}
 	replies, err := b.Exchange(ctx, data)
 	// A result whose billing event is late is still the answer.
 	if len(replies) == 0 || replies[0].Attributes[shared.AttrType] == shared.TypeBilling {
-		return nil, nil, errors.Join(errors.New("the call has no result"), err)
+		return nil, nil, cmp.Or(err, errors.New("the call has no result"))
 	}
 	var result shared.Result
-	return &result, replies[0].Data, json.Unmarshal(replies[0].Data, &result)
+	return &result, replies[0].Data, json.Unmarshal(replies[0].Data, &result, lenient)
 }

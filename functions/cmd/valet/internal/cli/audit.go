@@ -30,7 +30,8 @@ a call older than 32 days.`,
 	at := flags.String("time", "", "when the request came, in RFC 3339 or as an access log writes it (default: now)")
 	flags.DurationVar(&q.Window, "window", 15*time.Minute, "how far before and after that time to look, up to 14h")
 	flags.StringVar(&q.UserAgent, "user-agent", "", "the User-Agent, or a part of it (default: any)")
-	asJSON := flags.Bool("json", false, "print the calls as JSON")
+	wholeSite := flags.Bool("site", false, "total all page requests to the URL's host, by minute and account")
+	asJSON := flags.Bool("json", false, "print JSON")
 	cmd.RunE = run(func(ctx context.Context, args []string) (err error) {
 		if len(args) == 1 {
 			q.URL = args[0]
@@ -48,6 +49,9 @@ a call older than 32 days.`,
 			return err
 		}
 		defer books.Close()
+		if *wholeSite {
+			return a.printSiteLoad(ctx, books, q, *asJSON)
+		}
 		matches, complete, err := books.Audit(ctx, q)
 		if err != nil {
 			return err
@@ -66,6 +70,28 @@ a call older than 32 days.`,
 		return err
 	})
 	return cmd
+}
+
+func (a *app) printSiteLoad(ctx context.Context, books *worker.Books, q worker.AuditQuery, asJSON bool) error {
+	loads, complete, err := books.AuditSite(ctx, q)
+	switch {
+	case err != nil:
+		return err
+	case len(loads) == 0:
+		return errors.New("no call went to that host then; check the time zone and any www, or widen --window")
+	case !complete:
+		a.note("the site had too many calls in those hours to count them all")
+	}
+	if asJSON {
+		return a.printJSON(loads)
+	}
+	rows := [][]string{{"minute", "account", "requests", "refused"}}
+	var total worker.SiteLoad
+	for _, load := range loads {
+		rows = append(rows, []string{load.Minute.Format(time.RFC3339), load.Account, strconv.Itoa(load.Requests), strconv.Itoa(load.Refused)})
+		total.Requests, total.Refused = total.Requests+load.Requests, total.Refused+load.Refused
+	}
+	return a.printTable(append(rows, []string{"total", "", strconv.Itoa(total.Requests), strconv.Itoa(total.Refused)}))
 }
 
 func (a *app) printMatches(matches []worker.AuditMatch) error {

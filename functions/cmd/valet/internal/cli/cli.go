@@ -104,8 +104,10 @@ func (a *app) root() (*cobra.Command, error) {
 		}
 	}
 	group("Tools", a.toolCommands()...)
-	group("For agents", a.callCommand(), a.mcpCommand(), a.toolsCommand(), a.schemasCommand(), a.robotsCommand())
-	group("For operators", a.serveCommand(), a.devCommand(), a.warmCommand(), a.usageCommand(), a.reconcileCommand(), a.auditCommand())
+	group("For agents", a.callCommand(), a.mcpCommand(), a.gatewayCommand(), a.toolsCommand(), a.schemasCommand(), a.robotsCommand())
+	group("For operators", a.serveCommand(), a.devCommand(), a.warmCommand(),
+		a.accountCommand(), a.siteCommand(), a.keyCommand(),
+		a.usageCommand(), a.replayCommand(), a.reconcileCommand(), a.auditCommand())
 	return root, nil
 }
 

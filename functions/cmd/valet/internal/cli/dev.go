@@ -20,9 +20,10 @@ func (a *app) devCommand() *cobra.Command {
 		Use:   "dev",
 		Short: "Run a whole deployment on Google's emulators",
 		Long: `Start Google's Pub/Sub and Firestore emulators, make the topics and subscriptions,
-and serve the worker, the dead-letter function, the ledger and the bot page, all
-on loopback. When it is ready it prints the settings that reach it. Ctrl-C stops
-everything, and nothing is kept.
+and serve the worker, its overflow lane, the dead-letter function, the ledger, the
+gateway and the bot page, all on loopback. When it is ready it prints a key for the
+gateway, and the settings that reach the rest. Ctrl-C stops everything, and nothing
+is kept.
 
 The emulators need Java and the Google Cloud CLI.`,
 		Args: cobra.NoArgs,
@@ -67,11 +68,16 @@ The emulators need Java and the Google Cloud CLI.`,
 
 func (a *app) runDev(ctx context.Context, ports dev.Ports) error {
 	project := cmp.Or(a.project, a.getenv("GOOGLE_CLOUD_PROJECT"), "valet-dev")
+	front, err := a.gatewayConfig()
+	if err != nil {
+		return err
+	}
 	a.note("starting the emulators")
 	return dev.Run(ctx, dev.Options{
-		Project: project, Ports: ports, Worker: a.options(slog.LevelInfo),
+		Project: project, Ports: ports, Worker: a.options(slog.LevelInfo), Gateway: front, Account: defaultAccount,
 		Config: func(settings []string) (*worker.Config, error) { return a.config(settings...) },
-		Ready: func(settings []string, url string) {
+		Ready: func(settings []string, url, key string) {
+			a.showKey(url, key)
 			a.note("ready; the bot page is at %s/bot. In another shell, set these and try: valet scrape --project %s URL", url, project)
 			for _, setting := range settings {
 				_, _ = fmt.Fprintln(a.Out, "export", setting)

@@ -18,12 +18,16 @@ func (a *app) serveCommand() *cobra.Command {
   deadletter  answers the calls that have used up their deliveries
   ledger      stores each billing event once
   botpage     the public site for site owners
+  gateway     the tools over HTTP and remote MCP, as valet gateway serves them
 
 On SIGTERM it lets running calls end, and exits within 10 s.`,
 		Args: cobra.NoArgs,
 	}
 	host := cmd.Flags().String("host", "", "the address to listen on (default: all)")
 	cmd.RunE = run(func(ctx context.Context, _ []string) error {
+		if a.getenv("FUNCTION_TARGET") == gatewayTarget {
+			return a.runGateway(ctx, *host)
+		}
 		cfg, err := a.config()
 		if err != nil {
 			return err

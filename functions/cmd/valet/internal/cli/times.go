@@ -23,10 +23,11 @@ func parseTime(flag, text string) (time.Time, error) {
 	return time.Time{}, usagef("%s is %q; write a time such as 2026-01-31T10:00:00Z or 31/Jan/2026:10:00:00 +0000", flag, text)
 }
 
-// periodFlags adds --from and --to, and returns how to read them.
+// periodFlags adds --from, --to and --month, and returns how to read them.
 func periodFlags(flags *pflag.FlagSet, from time.Time, fromHelp string) func() (worker.Period, error) {
 	fromText := flags.String("from", "", "the first day in UTC, as 2026-01-31, or a time (default: "+fromHelp+")")
 	toText := flags.String("to", "", "the last day, which is included, or a time, which is not (default: today)")
+	month := flags.String("month", "", "a calendar month in UTC, as 2026-01, in place of --from and --to")
 	bound := func(flag, text string, fallback time.Time, days int) (time.Time, error) {
 		if text = strings.TrimSpace(text); text == "" {
 			return fallback, nil
@@ -41,6 +42,13 @@ func periodFlags(flags *pflag.FlagSet, from time.Time, fromHelp string) func() (
 		return t, nil
 	}
 	return func() (p worker.Period, err error) {
+		if *month != "" {
+			p.From, err = time.Parse("2006-1", strings.ReplaceAll(strings.TrimSpace(*month), "/", "-"))
+			if err != nil || *fromText != "" || *toText != "" {
+				return p, usagef("--month is %q; write a month such as 2026-01, with no --from or --to", *month)
+			}
+			return worker.Period{From: p.From, To: p.From.AddDate(0, 1, 0)}, nil
+		}
 		if p.From, err = bound("--from", *fromText, from, 0); err != nil {
 			return p, err
 		}
@@ -50,5 +58,7 @@ func periodFlags(flags *pflag.FlagSet, from time.Time, fromHelp string) func() (
 		return p, err
 	}
 }
+
+func thisMonth() time.Time { return today().AddDate(0, 0, 1-today().Day()) }
 
 func today() time.Time { return time.Now().UTC().Truncate(24 * time.Hour) }

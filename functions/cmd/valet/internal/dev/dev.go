@@ -8,6 +8,7 @@ import (
 	"net"
 	"net/http"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -15,6 +16,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/askvalet/valet/functions"
+	"github.com/askvalet/valet/functions/cmd/valet/internal/gateway"
 	"github.com/askvalet/valet/shared/emulator"
 	"github.com/askvalet/valet/worker"
 )
@@ -27,10 +29,13 @@ type Options struct {
 	Project string
 	Ports   Ports
 	Worker  worker.Options
+	Gateway gateway.Config
+	// Account gets a key for the gateway.
+	Account string
 	// Config loads the settings, with those that reach the emulators on top.
 	Config func(settings []string) (*worker.Config, error)
 	// Ready is called once calls are answered.
-	Ready func(settings []string, url string)
+	Ready func(settings []string, url, key string)
 }
 
 // IfFree returns port if nothing listens on it, and otherwise 0.
@@ -90,17 +95,29 @@ func serve(ctx context.Context, listener net.Listener, opts Options, settings []
 			return err
 		}
 	}
-	cfg, err := opts.Config(settings)
+	// As in a deployment, the overflow lane is a worker of its own that has no further lane.
+	cfg, err := opts.Config(append(slices.Clip(settings), "VALET_OVERFLOW_TOPIC="+overflowTopic))
+	if err != nil {
+		return err
+	}
+	overflowCfg, err := opts.Config(append(slices.Clip(settings), "VALET_OVERFLOW_TOPIC="))
 	if err != nil {
 		return err
 	}
 	mux := http.NewServeMux()
 	server := &http.Server{Handler: mux, ReadHeaderTimeout: 10 * time.Second}
 	defer server.Close()
-	for _, route := range []struct{ pattern, target string }{
-		{"/", functions.BotPage}, {"POST /ledger", functions.Ledger}, {"POST /deadletter", functions.DeadLetter}, {"POST /{$}", functions.Work},
+	for _, route := range []struct {
+		pattern, target string
+		cfg             *worker.Config
+	}{
+		{"/", functions.BotPage, cfg},
+		{"POST /ledger", functions.Ledger, cfg},
+		{"POST /deadletter", functions.DeadLetter, cfg},
+		{"POST /overflow", functions.Work, overflowCfg},
+		{"POST /{$}", functions.Work, cfg},
 	} {
-		function, err := functions.Open(context.WithoutCancel(ctx), route.target, cfg, opts.Worker)
+		function, err := functions.Open(context.WithoutCancel(ctx), route.target, route.cfg, opts.Worker)
 		if err != nil {
 			return err
 		}
@@ -111,9 +128,14 @@ func serve(ctx context.Context, listener net.Listener, opts Options, settings []
 	if err := makeTopics(ctx, cfg, url); err != nil {
 		return fmt.Errorf("making the topics and subscriptions: %w", err)
 	}
+	front, key, err := serveGateway(ctx, mux, cfg, opts)
+	if err != nil {
+		return fmt.Errorf("starting the gateway: %w", err)
+	}
+	defer front.Close() //nolint:errcheck // as above
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(listener) }()
-	opts.Ready(settings, url)
+	opts.Ready(settings, url, key)
 	select {
 	case err = <-failed:
 	case <-ctx.Done():

@@ -11,11 +11,13 @@ import (
 
 const (
 	deadLetterTopic = "valet-dead-letters"
+	overflowTopic   = "valet-overflow"
 	ackSeconds      = 300
 	maxDeliveries   = 5
 )
 
-// makeTopics makes what Terraform would. The emulator accepts filters and ignores them.
+// makeTopics makes what Terraform would, but with one overflow lane for both kinds of call.
+// The emulator accepts filters and ignores them.
 func makeTopics(ctx context.Context, cfg *worker.Config, url string) error {
 	ps, err := pubsub.NewClient(ctx, cfg.Project())
 	if err != nil {
@@ -24,7 +26,7 @@ func makeTopics(ctx context.Context, cfg *worker.Config, url string) error {
 	defer ps.Close()
 	calls, replies, browser := cfg.Topics()
 	full := func(topic string) string { return ps.Publisher(topic).String() }
-	for _, topic := range []string{calls, replies, browser, deadLetterTopic} {
+	for _, topic := range []string{calls, replies, browser, overflowTopic, deadLetterTopic} {
 		if topic == "" {
 			continue
 		}
@@ -36,6 +38,7 @@ func makeTopics(ctx context.Context, cfg *worker.Config, url string) error {
 	for _, s := range []struct{ name, topic, filter, path string }{
 		{"valet-worker", calls, "", "/"},
 		{"valet-browser", browser, "", "/"},
+		{"valet-overflow", overflowTopic, "", "/overflow"},
 		{"valet-deadletter", deadLetterTopic, "", "/deadletter"},
 		{"valet-ledger", replies, billing, "/ledger"},
 		{"valet-billing", replies, billing, ""},
@@ -48,7 +51,7 @@ func makeTopics(ctx context.Context, cfg *worker.Config, url string) error {
 		if s.path != "" {
 			subscription.PushConfig, subscription.AckDeadlineSeconds = &pubsubpb.PushConfig{PushEndpoint: url + s.path}, ackSeconds
 		}
-		if s.path == "/" {
+		if s.path == "/" || s.path == "/overflow" {
 			subscription.DeadLetterPolicy = &pubsubpb.DeadLetterPolicy{DeadLetterTopic: full(deadLetterTopic), MaxDeliveryAttempts: maxDeliveries}
 		}
 		if _, err := ps.SubscriptionAdminClient.CreateSubscription(ctx, subscription); err != nil {

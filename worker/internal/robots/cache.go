@@ -17,26 +17,26 @@ const (
 // site is a cached file, and its rules for each token that has asked.
 type site struct {
 	file File
-	size int // guarded by memory.mu
+	size int // guarded by cache.mu
 
 	mu    sync.Mutex
 	rules map[string]*Rules
 }
 
-// memory holds the sites used most recently, up to a number of bytes.
-type memory struct {
+// cache holds the sites used most recently, up to a number of bytes.
+type cache struct {
 	mu          sync.Mutex
 	sites       *simplelru.LRU[string, *site]
 	used, limit int
 }
 
-func newMemory(limit int) *memory {
-	m := &memory{limit: limit}
+func newCache(limit int) *cache {
+	m := &cache{limit: limit}
 	m.sites, _ = simplelru.NewLRU(math.MaxInt, func(_ string, s *site) { m.used -= s.size }) // fails only on a size below 1
 	return m
 }
 
-func (m *memory) get(key string, now time.Time) *site {
+func (m *cache) get(key string, now time.Time) *site {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if s, ok := m.sites.Get(key); ok && s.file.Expires.After(now) {
@@ -45,7 +45,7 @@ func (m *memory) get(key string, now time.Time) *site {
 	return nil
 }
 
-func (m *memory) put(key string, file File) *site {
+func (m *cache) put(key string, file File) *site {
 	s := &site{file: file, rules: map[string]*Rules{}}
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -56,7 +56,7 @@ func (m *memory) put(key string, file File) *site {
 }
 
 // rules compiles a site's rules once for each token.
-func (m *memory) rules(key string, s *site, q Query) *Rules {
+func (m *cache) rules(key string, s *site, q Query) *Rules {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	rules := s.rules[q.Agent.Token]
@@ -72,7 +72,7 @@ func (m *memory) rules(key string, s *site, q Query) *Rules {
 	return rules
 }
 
-func (m *memory) grow(s *site, bytes int) {
+func (m *cache) grow(s *site, bytes int) {
 	s.size += bytes
 	for m.used += bytes; m.used > m.limit; {
 		m.sites.RemoveOldest()

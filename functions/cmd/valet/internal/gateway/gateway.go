@@ -1,0 +1,152 @@
+// Package gateway is the HTTP and remote MCP front end. It turns an API key into
+// an account and hands each call to a back end, as the command does. It runs and
+// bills nothing itself.
+package gateway
+
+import (
+	"context"
+	"log/slog"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/askvalet/valet/functions/cmd/valet/internal/backend"
+	"github.com/askvalet/valet/worker"
+)
+
+// Limits of time.
+const (
+	// readTimeout is how long a request's header may take to arrive, and then its body.
+	readTimeout = 10 * time.Second
+	// writeTimeout is how long a caller may take to read an answer.
+	writeTimeout = time.Minute
+	// callDeadline is when a call that is still queued or running is given up, unbilled.
+	callDeadline = 3 * time.Minute
+	// MaxWait is how long the gateway waits for a reply. It is past callDeadline, so
+	// that no call is billed after its caller was told that it timed out.
+	MaxWait = callDeadline + time.Minute
+	// storeTimeout bounds a look-up of a key or an account.
+	storeTimeout = 10 * time.Second
+)
+
+// Config is what a gateway is made of.
+type Config struct {
+	Backend backend.Backend
+	// Tools each get a route. MCP offers those that are not Missing anything.
+	Tools []worker.Tool
+	Keys  Keyring
+	// Account describes an account as it stands.
+	Account func(ctx context.Context, name string) (worker.Account, error)
+	// KeyRequests is how many requests one key may have in flight.
+	KeyRequests int
+	// Proxied says that a trusted proxy, such as Cloud Run's, appends each caller's address to X-Forwarded-For.
+	Proxied bool
+	Log     *slog.Logger
+}
+
+// Gateway answers HTTP requests. It is safe for concurrent use.
+type Gateway struct {
+	cfg       Config
+	routes    *http.ServeMux
+	calls     *dispatcher
+	wrongKeys *wrongKeyLimiter
+	inFlight  *inFlightLimiter
+}
+
+// New returns a gateway.
+func New(cfg Config) (*Gateway, error) {
+	g := &Gateway{
+		cfg:       cfg,
+		routes:    http.NewServeMux(),
+		calls:     newDispatcher(cfg.Backend, cfg.Log),
+		wrongKeys: newWrongKeyLimiter(),
+		inFlight:  newInFlightLimiter(cfg.KeyRequests),
+	}
+	serveMCP, err := g.mcpHandler()
+	if err != nil {
+		return nil, err
+	}
+	g.route(http.MethodPost, "/v1/tools/{tool}", g.withKey(g.serveTool))
+	g.route(http.MethodGet, "/v1/account", g.withKey(g.serveAccount))
+	g.route(http.MethodPost, "/mcp", g.withKey(serveMCP))
+	g.route(http.MethodGet, "/openapi.json", openAPIHandler(cfg.Tools))
+	g.routes.Handle("/", handler(func(_ http.ResponseWriter, r *http.Request) *Problem {
+		return problemf(codeUnknownRoute, "there is no route %.100q; /openapi.json lists the routes", r.URL.Path)
+	}))
+	return g, nil
+}
+
+// handler answers a request, or returns the problem to answer it with.
+type handler func(http.ResponseWriter, *http.Request) *Problem
+
+func (h handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if problem := h(w, r); problem != nil {
+		problem.write(w)
+	}
+}
+
+// route stands in for the mux's own answer to a wrong method, which is plain text.
+func (g *Gateway) route(method, path string, serve handler) {
+	g.routes.Handle(method+" "+path, serve)
+	g.routes.Handle(path, handler(func(w http.ResponseWriter, r *http.Request) *Problem {
+		w.Header().Set("Allow", method)
+		return problemf(codeWrongMethod, "this route takes %s, not %.20s", method, r.Method)
+	}))
+}
+
+func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	// A result holds a stranger's page, which no cache may keep and no browser may take for HTML.
+	w.Header().Set("Cache-Control", "no-store")
+	w.Header().Set("X-Content-Type-Options", "nosniff")
+	if r.ContentLength != 0 {
+		// The server reads what is left of a body before it sends a refusal, so the limit holds from here.
+		setReadDeadline(w, time.Now().Add(readTimeout))
+	}
+	if origin := r.Header.Get("Origin"); origin != "" && !isOwnOrigin(origin, r.Host) {
+		problemf(codeForeignOrigin, "the Origin %.100q is another site's; a key must not be used from a web page", origin).write(w)
+		return
+	}
+	g.routes.ServeHTTP(w, r)
+}
+
+func isOwnOrigin(origin, host string) bool {
+	u, err := url.Parse(origin)
+	return err == nil && strings.EqualFold(u.Host, host)
+}
+
+func setReadDeadline(w http.ResponseWriter, at time.Time) {
+	_ = http.NewResponseController(w).SetReadDeadline(at) // a writer with no connection has none to set
+}
+
+func setWriteDeadline(w http.ResponseWriter, at time.Time) {
+	_ = http.NewResponseController(w).SetWriteDeadline(at) // as in setReadDeadline
+}
+
+// send answers with a body that is already encoded.
+func send(w http.ResponseWriter, status int, contentType string, body []byte) {
+	setWriteDeadline(w, time.Now().Add(writeTimeout))
+	w.Header().Set("Content-Type", contentType)
+	w.Header().Set("Content-Length", strconv.Itoa(len(body)))
+	w.WriteHeader(status)
+	_, _ = w.Write(body) // nothing can be done for a caller that has gone
+}
+
+func (g *Gateway) serveAccount(w http.ResponseWriter, r *http.Request, key worker.Key) *Problem {
+	ctx, cancel := context.WithTimeout(r.Context(), storeTimeout)
+	defer cancel()
+	account, err := g.cfg.Account(ctx, key.Account)
+	var body []byte
+	if err == nil {
+		body, err = json.Marshal(account, json.Deterministic(true))
+	}
+	if err != nil {
+		g.cfg.Log.ErrorContext(ctx, "could not read an account", "account", key.Account, "error", err)
+		return problemf(codeUnavailable, "the account could not be read; try again")
+	}
+	send(w, http.StatusOK, "application/json", body)
+	return nil
+}

@@ -1,0 +1,64 @@
+package gateway
+
+import (
+	"bytes"
+	"context"
+	"io"
+	"net/http"
+	"slices"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/askvalet/valet/functions/cmd/valet/internal/mcpserver"
+	"github.com/askvalet/valet/shared"
+	"github.com/askvalet/valet/worker"
+)
+
+// mcpCaller is what a tool's handler needs of the HTTP request, which the SDK passes on only through the context.
+type mcpCaller struct {
+	account string
+	request context.Context
+}
+
+type mcpCallerKey struct{}
+
+// mcpHandler answers POST /mcp with the server of valet mcp --lean.
+func (g *Gateway) mcpHandler() (keyedHandler, error) {
+	offered := slices.DeleteFunc(slices.Clone(g.cfg.Tools), func(tool worker.Tool) bool { return tool.Missing != "" })
+	server, err := mcpserver.New(offered, mcpserver.Options{Lean: true, Call: g.callFromMCP})
+	if err != nil {
+		return nil, err
+	}
+	transport := mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, &mcp.StreamableHTTPOptions{
+		Stateless:    true,
+		JSONResponse: true,
+		// That check refuses a reverse proxy on the same machine. The key and the Origin check stop DNS rebinding.
+		DisableLocalhostProtection: true,
+	})
+	return func(w http.ResponseWriter, r *http.Request, key worker.Key) *Problem {
+		// This also refuses a JSON-RPC batch, which would be many calls counted as one request.
+		message, problem := readObject(w, r)
+		if problem != nil {
+			return problem
+		}
+		r = r.Clone(context.WithValue(r.Context(), mcpCallerKey{}, mcpCaller{key.Account, r.Context()}))
+		r.Body = io.NopCloser(bytes.NewReader(message))
+		// The body is known to be JSON and so is every answer, so the SDK need not refuse a request made by hand.
+		r.Header.Set("Content-Type", "application/json")
+		r.Header.Set("Accept", "application/json, text/event-stream")
+		setWriteDeadline(w, time.Now().Add(MaxWait+writeTimeout))
+		transport.ServeHTTP(w, r)
+		return nil
+	}, nil
+}
+
+func (g *Gateway) callFromMCP(ctx context.Context, _ *mcp.CallToolRequest, call shared.Call) (*shared.Result, error) {
+	caller := ctx.Value(mcpCallerKey{}).(mcpCaller)
+	call.Account = caller.account
+	answer, problem := g.calls.do(caller.request, call)
+	if problem != nil {
+		return nil, problem
+	}
+	return answer.result, nil
+}

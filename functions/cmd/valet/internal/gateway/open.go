@@ -1,0 +1,64 @@
+package gateway
+
+import (
+	"context"
+	"errors"
+	"io"
+	"time"
+
+	"github.com/askvalet/valet/functions/cmd/valet/internal/backend"
+	"github.com/askvalet/valet/worker"
+)
+
+// DefaultKeyRequests is the usual value of Config.KeyRequests.
+const DefaultKeyRequests = 100
+
+// Service is a gateway with the back end that was opened for it.
+type Service struct {
+	*Gateway
+	// Lost is closed if replies can no longer arrive. The process should then end, so that another takes its place.
+	Lost <-chan struct{}
+	// Close frees the back end. Requests must have ended.
+	Close func() error
+}
+
+// OpenAlone returns a gateway whose worker is in this process. Of cfg it needs Keys, KeyRequests and Log.
+func OpenAlone(cfg Config, settings *worker.Config, events io.Writer) (*Service, error) {
+	embedded, err := backend.Embed(settings, worker.Options{Log: cfg.Log})
+	if err != nil {
+		return nil, err
+	}
+	meter := NewMeter(embedded, events, cfg.Log)
+	cfg.Backend, cfg.Tools = meter, embedded.Tools()
+	cfg.Account = func(_ context.Context, name string) (worker.Account, error) {
+		now := time.Now().UTC()
+		prices, currency := embedded.Prices()
+		return worker.Account{
+			Account: name, Currency: currency, Prices: prices, Month: now.Format(MonthLayout), SpentMicros: meter.Spent(name, now),
+		}, nil
+	}
+	return open(cfg, nil, embedded.Close)
+}
+
+// OpenDeployed returns a gateway to the deployment in the settings' project. Of cfg it needs Tools, KeyRequests and Log.
+func OpenDeployed(ctx context.Context, cfg Config, settings *worker.Config) (*Service, error) {
+	books, err := worker.OpenBooks(ctx, settings, false, worker.Options{Log: cfg.Log})
+	if err != nil {
+		return nil, err
+	}
+	remote, err := backend.Connect(ctx, settings, MaxWait)
+	if err != nil {
+		return nil, errors.Join(err, books.Close())
+	}
+	cfg.Backend, cfg.Keys = remote, CacheKeys(books.CheckKey)
+	cfg.Account = books.Account
+	return open(cfg, remote.Done(), func() error { return errors.Join(remote.Close(), books.Close()) })
+}
+
+func open(cfg Config, lost <-chan struct{}, free func() error) (*Service, error) {
+	g, err := New(cfg)
+	if err != nil {
+		return nil, errors.Join(err, free())
+	}
+	return &Service{Gateway: g, Lost: lost, Close: free}, nil
+}

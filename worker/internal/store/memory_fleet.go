@@ -1,0 +1,81 @@
+package store
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/askvalet/valet/worker/internal/account"
+	"github.com/askvalet/valet/worker/internal/page"
+	"github.com/askvalet/valet/worker/internal/sitelimit"
+)
+
+// Accounts implements account.Store.
+func (m *Memory) Accounts(context.Context) (map[string]account.Account, error) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return maps.Clone(m.accounts), nil
+}
+
+// UpdateAccount changes one account's settings.
+func (m *Memory) UpdateAccount(_ context.Context, name string, change func(*account.Account)) error {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	settings := m.accounts[name]
+	settings.Name = name
+	change(&settings)
+	m.accounts[name] = settings
+	return nil
+}
+
+// Reserved implements account.Store, over the calls that it remembers.
+func (m *Memory) Reserved(_ context.Context, name string, from, to account.Stamp) (sum int64, _ error) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for _, call := range m.calls.Values() {
+		if call.PriceMicros > 0 && call.Account == name && from <= call.Claimed && call.Claimed < to {
+			sum += call.PriceMicros
+		}
+	}
+	return sum, nil
+}
+
+// Budget implements account.Store.
+func (m *Memory) Budget(_ context.Context, name string, month account.Month) (account.Budget, error) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.budgets[month.String()+name], nil
+}
+
+// UpdateBudget implements account.Store.
+func (m *Memory) UpdateBudget(_ context.Context, name string, month account.Month, change func(*account.Budget) bool) error {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if budget := m.budgets[month.String()+name]; change(&budget) {
+		m.budgets[month.String()+name] = budget
+	}
+	return nil
+}
+
+// SiteRules implements page.Fleet. A single process has only the rules of its settings.
+func (*Memory) SiteRules(context.Context) (page.SiteRules, error) { return page.SiteRules{}, nil }
+
+// UpdateSite implements sitelimit.Store.
+func (m *Memory) UpdateSite(_ context.Context, site string, change func(*sitelimit.State) bool) error {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if state, _ := m.sites.Get(site); change(&state) {
+		m.sites.Add(site, state)
+	}
+	return nil
+}
+
+// SitesNoticedAfter implements sitelimit.Store.
+func (m *Memory) SitesNoticedAfter(_ context.Context, after time.Time, limit int) ([]sitelimit.State, error) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	states := slices.DeleteFunc(m.sites.Values(), func(s sitelimit.State) bool { return !s.NoticedAt.After(after) })
+	slices.SortFunc(states, func(a, b sitelimit.State) int { return a.NoticedAt.Compare(b.NoticedAt) })
+	return states[:min(len(states), limit)], nil
+}
