@@ -83,8 +83,9 @@ func (s *site) serve(w http.ResponseWriter, r *http.Request) {
 	case http.MethodGet, http.MethodHead:
 		header.Set("Cache-Control", "max-age=300")
 	case http.MethodPost:
-		header.Set("Cache-Control", "no-store")
-		v.Trial, status = s.try(w, r)
+		// With no-store, a browser's Back button would show an error in place of the verdicts.
+		header.Set("Cache-Control", "private, max-age=600")
+		v.Trial, status = s.try(w, r, v.fetcher)
 	default:
 		header.Set("Allow", "GET, HEAD, POST")
 		http.Error(w, "this page answers GET, HEAD and POST", http.StatusMethodNotAllowed)

@@ -69,7 +69,9 @@ func webFetch(cfg Config) *fetcher {
 
 // limits are the values that hold for both fetchers.
 type limits struct {
-	SiteRate                                  float64
+	SiteRate, FleetRate                       float64
+	FleetBurstSeconds                         int
+	Notice, BackOff                           time.Duration
 	Burst, InFlight, PagesPerMessage          int
 	RobotsBytes, RobotsRedirects, URLBytes    int
 	RetryAfter, RobotsFailure, RobotsPatience time.Duration
@@ -81,6 +83,8 @@ func newLimits(cfg Config) limits {
 		SiteRate: cfg.SiteRate, Burst: sitelimit.Burst(cfg.SiteRate), InFlight: sitelimit.MaxInFlight, PagesPerMessage: page.MaxPagesPerMessage,
 		RobotsBytes: robots.MaxBytes, RobotsRedirects: robots.MaxRedirects, URLBytes: egress.MaxURLBytes,
 		RetryAfter: sitelimit.MaxPause, RobotsFailure: robots.FailureTTL, RobotsPatience: robots.FetchTimeout,
+		FleetRate: cfg.FleetRate, FleetBurstSeconds: sitelimit.FleetBurstSeconds,
+		Notice: sitelimit.NoticeInterval, BackOff: sitelimit.FirstBackOff,
 		ObeyAIInput: cfg.ObeyAIInput,
 	}
 }

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"net/http"
 	"net/url"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/askvalet/valet/worker/internal/egress"
@@ -23,6 +25,7 @@ type trial struct {
 	// Path is what the rules were compared with.
 	Path     string
 	Clipped  bool
+	Mistakes []robots.Mistake
 	Verdicts []verdict
 }
 
@@ -33,7 +36,8 @@ type verdict struct {
 	Why string
 }
 
-func (s *site) try(w http.ResponseWriter, r *http.Request) (t trial, status int) {
+// try answers the form. The verdicts of the fetcher that the page is about come first.
+func (s *site) try(w http.ResponseWriter, r *http.Request, about *fetcher) (t trial, status int) {
 	r.Body = http.MaxBytesReader(w, r.Body, maxFormBytes)
 	err := r.ParseForm()
 	if _, ok := errors.AsType[*http.MaxBytesError](err); ok {
@@ -53,7 +57,12 @@ func (s *site) try(w http.ResponseWriter, r *http.Request) (t trial, status int)
 	}
 	t.Path, t.Clipped = u.RequestURI(), len(t.Robots) > robots.MaxBytes
 	file := []byte(t.Robots)
-	for _, f := range s.fetchers {
+	fetchers := slices.Clone(s.fetchers)
+	if fetchers[0] != about {
+		slices.Reverse(fetchers)
+	}
+	t.Mistakes = mistakes(file, fetchers)
+	for _, f := range fetchers {
 		for _, reader := range f.Readers {
 			t.Verdicts = append(t.Verdicts, s.judge(reader, file, u))
 		}
@@ -64,10 +73,31 @@ func (s *site) try(w http.ResponseWriter, r *http.Request) (t trial, status int)
 	return t, http.StatusOK
 }
 
+func mistakes(file []byte, fetchers []*fetcher) []robots.Mistake {
+	all := robots.Mistakes(file)
+	for _, f := range fetchers {
+		for _, reader := range f.Readers {
+			for _, mistake := range robots.MistakesFor(file, reader.Agent.Token, f.Family, reader.Robots) {
+				if !slices.Contains(all, mistake) {
+					all = append(all, mistake)
+				}
+			}
+		}
+	}
+	for i := range all {
+		all[i].Text = visible.Text(all[i].Text)
+	}
+	slices.SortStableFunc(all, func(a, b robots.Mistake) int { return a.Line - b.Line })
+	return all
+}
+
+// barePath matches a path with or without its slash: its first part is no host, or is the name of a file.
+var barePath = regexp.MustCompile(`(?i)^(/([^/]|$)|\?|\.?[^./:?\[]+(\.(php|html?|aspx?|jsp|cgi|pdf|txt|xml|json|js|css|png|jpe?g))?([/?]|$))`)
+
 // target also takes a bare path, since no rule depends on the host.
 func target(typed string) (*url.URL, error) {
-	if path := strings.TrimSpace(typed); strings.HasPrefix(path, "/") && !strings.HasPrefix(path, "//") {
-		typed = "https://example.com" + path
+	if path := strings.TrimSpace(typed); barePath.MatchString(path) {
+		typed = "https://example.com/" + strings.TrimPrefix(path, "/")
 	}
 	return egress.ParseURL(typed)
 }

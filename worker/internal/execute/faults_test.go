@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/askvalet/valet/shared"
+	"github.com/askvalet/valet/worker/internal/account"
 	"github.com/askvalet/valet/worker/internal/execute"
 	"github.com/askvalet/valet/worker/internal/ledger"
 	"github.com/askvalet/valet/worker/internal/store"
@@ -42,6 +43,7 @@ const (
 	stepRelease
 	stepNotice
 	stepLedger
+	stepSum
 	stepKinds
 )
 
@@ -136,6 +138,7 @@ const (
 	settleBeforeResult
 	billingBeforeSettle
 	noFence
+	noReservation
 )
 
 // faultyCloud is the store and the reply topic as one process sees them.
@@ -167,6 +170,9 @@ func (c *faultyCloud) PutCall(ctx context.Context, key string, record execute.Re
 	} else if !record.LeaseUntil.After(time.Now()) {
 		s = stepRelease
 	}
+	if s == stepClaim && c.flaw == noReservation {
+		record.PriceMicros = 0
+	}
 	if s == stepSettle && c.flaw == billingBeforeSettle {
 		if err := c.send(stepBilling, record.BillingMessage()); err != nil {
 			return 0, err
@@ -182,6 +188,10 @@ func (c *faultyCloud) PutCall(ctx context.Context, key string, record execute.Re
 		err = c.send(stepResult, *c.heldBack)
 	}
 	return version, err
+}
+
+func (c *faultyCloud) Reserved(ctx context.Context, name string, from, to account.Stamp) (int64, error) {
+	return do(c.process, stepSum, func() (int64, error) { return c.Memory.Reserved(ctx, name, from, to) })
 }
 
 func (c *faultyCloud) AddEvent(ctx context.Context, entry ledger.Entry) error {

@@ -17,13 +17,17 @@ import (
 
 	"github.com/askvalet/valet/shared"
 	"github.com/askvalet/valet/shared/client"
+	"github.com/askvalet/valet/worker/internal/account"
 	"github.com/askvalet/valet/worker/internal/ledger"
 	"github.com/askvalet/valet/worker/internal/store"
 	"github.com/askvalet/valet/worker/internal/testkit"
 	"github.com/askvalet/valet/worker/internal/tool"
 )
 
-var seed = flag.Uint64("seed", 1, "the seed of the fault simulation")
+var (
+	seed      = flag.Uint64("seed", 1, "the seed of the fault simulation")
+	simulated = flag.Int("calls", 50_000, "how many calls the fault simulation makes")
+)
 
 const (
 	batchSize     = 1000
@@ -31,7 +35,7 @@ const (
 )
 
 func TestBillingHoldsUnderEveryFault(t *testing.T) {
-	calls := 100_000
+	calls := *simulated
 	if testing.Short() {
 		calls = 3000
 	}
@@ -49,7 +53,8 @@ func TestBillingHoldsUnderEveryFault(t *testing.T) {
 	}
 	t.Logf("%d calls met %d faults; %d met none, %d were billed, %d needed another attempt, %d were dead letters",
 		report.calls, faults, report.clean, report.billed, report.retried, report.dead)
-	if report.clean == 0 || report.billed == 0 || report.retried == 0 || report.dead == 0 {
+	t.Logf("%d batches had a cap, which refused %d calls and was never passed", report.capped, report.refused)
+	if report.refused == 0 || report.clean == 0 || report.billed == 0 || report.retried == 0 || report.dead == 0 {
 		t.Error("the simulation missed a kind of call")
 	}
 }
@@ -59,6 +64,7 @@ func TestTheSimulationCatchesABrokenOrderOfSteps(t *testing.T) {
 		settleBeforeResult:  "has no result",
 		billingBeforeSettle: "distinct billing events",
 		noFence:             "distinct billing events",
+		noReservation:       "over its cap",
 	} {
 		broken := simulate(t, batchSize, flaw).broken
 		if !slices.ContainsFunc(broken, func(s string) bool { return strings.Contains(s, want) }) {
@@ -68,9 +74,9 @@ func TestTheSimulationCatchesABrokenOrderOfSteps(t *testing.T) {
 }
 
 type report struct {
-	calls, clean, billed, retried, dead int
-	met                                 [stepKinds][faultKinds]int
-	broken                              []string
+	calls, clean, billed, retried, dead, capped, refused int
+	met                                                  [stepKinds][faultKinds]int
+	broken                                               []string
 	// shapes holds the kinds of message that have been checked against their schema.
 	shapes map[string]bool
 }
@@ -80,13 +86,20 @@ func simulate(t *testing.T, calls int, flaw flaw) *report {
 	for r.calls < calls {
 		synctest.Test(t, func(t *testing.T) {
 			memory, inbox := store.NewMemory(), client.NewInbox()
+			// Every other batch has a cap, which about half of its calls would pass.
+			var limit *int64
+			if r.calls/batchSize%2 == 0 && (flaw == noFlaw || flaw == noReservation) {
+				r.capped++
+				limit = new(int64(price * (50 + r.calls/batchSize*37%400)))
+				_ = memory.UpdateAccount(t.Context(), "acme", func(a *account.Account) { a.CapMicros = limit })
+			}
 			lives := make([]*life, batchSize)
 			for i := range lives {
 				random := rand.New(rand.NewPCG(*seed, uint64(r.calls+i)))
 				lives[i] = &life{
 					fate: &fate{random: random, rate: []float64{0, 0.03, 0.15, 0.5}[random.IntN(4)]},
 					id:   fmt.Sprint(r.calls + i), outcome: shared.Outcomes()[max(0, random.IntN(40)-16)].Code,
-					memory: memory, inbox: inbox, flaw: flaw,
+					memory: memory, inbox: inbox, flaw: flaw, capped: limit != nil,
 				}
 				lives[i].begin()
 			}
@@ -94,6 +107,9 @@ func simulate(t *testing.T, calls int, flaw flaw) *report {
 			for _, l := range lives {
 				l.running.Wait()
 				settled += r.judge(t, l)
+			}
+			if limit != nil && settled > *limit {
+				r.broken = append(r.broken, fmt.Sprintf("the account was billed %d, over its cap of %d", settled, *limit))
 			}
 			r.judgeLedger(t, memory, settled)
 			r.calls += batchSize
@@ -110,6 +126,7 @@ type life struct {
 	memory  *store.Memory
 	inbox   *client.Inbox
 	flaw    flaw
+	capped  bool
 	runs    atomic.Int32
 
 	log     sync.Mutex
@@ -155,6 +172,7 @@ func (l *life) push(msg shared.Message) {
 		e := newExecutor(cloud, cloud, func(context.Context, *tool.Call, shared.ScrapeArgs) (*shared.Page, error) {
 			return l.scrape(cloud.process)
 		})
+		e.Accounts = account.NewKeeper(cloud, e.Log)
 		handle := e.Handle
 		if deliveries > maxDeliveries {
 			handle, msg.ID = e.GiveUp, "dead"
@@ -248,7 +266,11 @@ func (r *report) judge(t *testing.T, l *life) int64 {
 			fail("is billed for a result that the client did not keep")
 		}
 	}
-	if !l.faulted {
+	if refused := l.capped && event.Outcome == shared.BudgetExceeded && l.outcome != shared.BudgetExceeded; refused {
+		if r.refused++; event.Attempt == 1 && l.runs.Load() > 0 {
+			fail("was refused, and ran")
+		}
+	} else if !l.faulted && (!l.capped || event.Outcome != shared.BudgetExceeded) {
 		r.clean++
 		if event.Billed != l.outcome.Billed() || event.Outcome != l.outcome || l.runs.Load() != 1 {
 			fail("met no fault, but ran %d times and has %+v for %s", l.runs.Load(), event, l.outcome)

@@ -96,8 +96,10 @@ func (c *Client) takeCredentials() {
 // Request is one GET below the provider's base URL.
 type Request struct {
 	// Path holds the segments. Each is escaped, so none can reach another path.
-	Path  []string
-	Query url.Values
+	Path []string
+	// Folder ends the path with a slash.
+	Folder bool
+	Query  url.Values
 	// Accept is application/json by default.
 	Accept string
 }
@@ -114,6 +116,9 @@ func (c *Client) Get(ctx context.Context, call *tool.Call, request Request) (*Re
 			return nil, tool.Invalid("%.20q cannot be part of a name", segment)
 		}
 		u = u.JoinPath(url.PathEscape(segment))
+	}
+	if request.Folder {
+		u = u.JoinPath("/")
 	}
 	u.RawQuery = request.Query.Encode()
 	for range maxRedirects + 1 {

@@ -68,6 +68,8 @@ func (r *Response) Failure() *shared.Error {
 func (r *Response) Broken(format string, a ...any) *shared.Error {
 	failure := r.client.failed(format, a...)
 	failure.Status = r.Status
+	// A key or a plan that was refused will be refused again.
+	failure.Retryable = r.Status != http.StatusUnauthorized && r.Status != http.StatusPaymentRequired && r.Status != http.StatusForbidden
 	if wait := egress.RetryAfter(r.header); wait > 0 {
 		return failure.After(wait)
 	}

@@ -70,6 +70,10 @@ func TestFirestore(t *testing.T) {
 	run("each released format opens", releasedFormatsOpen)
 	run("the present format is written", presentFormatIsWritten)
 	run("a later format is refused", laterFormatIsRefused)
+	run("an earlier format is upgraded", earlierVersionIsUpgraded)
+	run("accounts, sites and keys are written", marketFormatIsWritten)
+	run("accounts, sites and keys open", marketFormatOpens)
+	run("a cap counts what an earlier release billed", capCountsWhatAnEarlierReleaseBilled)
 }
 
 func TestMemoryForgetsTheOldestCalls(t *testing.T) {

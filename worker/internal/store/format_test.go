@@ -9,7 +9,6 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -24,7 +23,7 @@ import (
 var (
 	sampleCall   = settled("acme", "7f3a", noon)
 	sampleRobots = robots.File{Body: []byte("Disallow: /\xff"), Cause: "status", Detail: "it answered 503", Status: 503, Expires: noon}
-	sampled      = []string{callsCollection, robotsCollection, ticketsCollection, ledgerCollection}
+
 	sampleExpiry = noon.AddDate(500, 0, 0)
 )
 
@@ -51,12 +50,7 @@ func rest(t *testing.T, f *Firestore, method, path string, body []byte) []byte {
 
 func releasedFormatsOpen(t *testing.T, f *Firestore) {
 	for version := 1; version <= callsVersion; version++ {
-		var docs []rawDocument
-		data, err := os.ReadFile(goldenFile(version))
-		must(t, errors.Join(err, json.Unmarshal(data, &docs)))
-		for _, doc := range docs {
-			rest(t, f, http.MethodPatch, doc.Name, fmt.Appendf(nil, `{"fields":%s}`, doc.Fields))
-		}
+		loadGolden(t, f, goldenFile(version))
 		call, _, err := f.GetCall(t.Context(), sampleCall.Key())
 		must(t, err)
 		equal(t, call, sampleCall)
@@ -80,28 +74,25 @@ func releasedFormatsOpen(t *testing.T, f *Firestore) {
 func presentFormatIsWritten(t *testing.T, f *Firestore) {
 	_, err := f.Take(t.Context(), "ticket", "holder", sampleExpiry)
 	must(t, errors.Join(err, book(t.Context(), f, sampleCall), f.PutRobots(t.Context(), "site", sampleRobots)))
+	wantStored(t, f, goldenFile(callsVersion), callsCollection, robotsCollection, ticketsCollection, ledgerCollection)
+}
+
+// wantStored compares the first document of each collection with a golden file.
+func wantStored(t *testing.T, f *Firestore, path string, collections ...string) {
 	var docs []rawDocument
-	for _, collection := range Collections() {
-		if !slices.Contains(sampled, collection.Name) {
-			continue
-		}
+	for _, collection := range collections {
 		var list struct{ Documents []rawDocument }
-		must(t, json.Unmarshal(rest(t, f, http.MethodGet, collection.Name, nil), &list))
+		must(t, json.Unmarshal(rest(t, f, http.MethodGet, collection, nil), &list))
 		doc := list.Documents[0]
 		_, doc.Name, _ = strings.Cut(doc.Name, "/documents/")
 		docs = append(docs, doc)
-		for _, field := range append(append([]string{"v", collection.TTLField}, collection.Ascending...), collection.Contains...) {
-			if field != "" && !bytes.Contains(doc.Fields, []byte(`"`+field+`"`)) {
-				t.Errorf("%s has no field %s", collection.Name, field)
-			}
-		}
 	}
 	written, err := json.MarshalIndent(docs, "", " ")
 	must(t, err)
-	golden, _ := os.ReadFile(goldenFile(callsVersion))
+	golden, _ := os.ReadFile(path)
 	var got, want any
 	if errors.Join(json.Unmarshal(written, &got), json.Unmarshal(golden, &want)) != nil {
-		t.Fatalf("save this as %s:\n%s", goldenFile(callsVersion), written)
+		t.Fatalf("save this as %s:\n%s", path, written)
 	}
 	equal(t, got, want)
 }

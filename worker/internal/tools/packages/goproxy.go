@@ -58,7 +58,8 @@ func lookupModule(ctx context.Context, q query) (*shared.Package, error) {
 		}
 		latest = versions[max(0, slices.IndexFunc(versions, func(v string) bool { return retraction(newest, v) == nil }))]
 	}
-	info, err := decodeInfo(m.fetchVersion(ctx, cmp.Or(q.version, latest), ".info"))
+	usable := slices.DeleteFunc(slices.Clone(versions), func(v string) bool { return retraction(newest, v) != nil })
+	info, err := decodeInfo(m.fetchVersion(ctx, cmp.Or(newestOf(q.version, usable), q.version, latest), ".info"))
 	if errors.Is(err, errNoPackage) && latest != "" {
 		return nil, q.noVersion(latest)
 	} else if err != nil {
@@ -67,6 +68,11 @@ func lookupModule(ctx context.Context, q query) (*shared.Package, error) {
 	own, err := m.mod(ctx, info.Version)
 	if err != nil {
 		return nil, err
+	}
+	// The proxy serves a repository under any of its addresses, and the go command then refuses it.
+	if declared := own.Module.Mod.Path; declared != q.name {
+		return nil, shared.Errorf(shared.NotFound, "%s@%s cannot be used under that path: its go.mod names %s, so look that up",
+			q.name, info.Version, m.client.Text(declared))
 	}
 	found := &shared.Package{Name: q.name, Version: info.Version, LatestVersion: latest, PublishedAt: info.Time, Repository: info.Origin.URL}
 	describeModule(found, own, newest)

@@ -48,7 +48,9 @@ func lookupNPM(ctx context.Context, q query) (*shared.Package, error) {
 	if !isNPMName(q.name) {
 		return nil, tool.Invalid("name is %.60q; an npm package is named like react or @types/node", q.name)
 	}
-	q.version = withoutV(q.version)
+	if q.version = withoutV(q.version); strings.ContainsAny(q.version, "^~<>| ") {
+		return nil, tool.Invalid("version is %.60q, which is a range; give one version, a tag, or a series such as 18 or 18.2", q.version)
+	}
 	response, err := q.get(ctx, q.name)
 	switch {
 	case errors.Is(err, provider.ErrTooLarge):
@@ -68,7 +70,7 @@ func lookupNPM(ctx context.Context, q query) (*shared.Package, error) {
 	if len(all.Versions) == 0 {
 		return nil, response.Unexpected()
 	}
-	version := cmp.Or(all.Tags[cmp.Or(q.version, "latest")], q.version)
+	version := cmp.Or(all.Tags[cmp.Or(q.version, "latest")], newestOf(q.version, slices.Collect(maps.Keys(all.Versions))), q.version)
 	raw, ok := all.Versions[version]
 	if !ok {
 		return nil, q.noVersion(all.Tags["latest"])
@@ -85,6 +87,9 @@ func lookupNPM(ctx context.Context, q query) (*shared.Package, error) {
 // lookupLargeNPM serves a package with thousands of versions from the documents
 // of single versions, which lack the time of publication.
 func lookupLargeNPM(ctx context.Context, q query) (*shared.Package, error) {
+	if isSeries(q.version) {
+		return nil, tool.Invalid("%s has too many versions to search for the series %s; give one version or a tag", q.name, q.version)
+	}
 	var latest string
 	var one manifest
 	for _, version := range slices.Compact([]string{"latest", cmp.Or(q.version, "latest")}) {

@@ -56,6 +56,32 @@ func lookupPyPI(ctx context.Context, q query) (*shared.Package, error) {
 	}
 	// PEP 503's spelling saves a redirect.
 	name = strings.Join(strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return strings.ContainsRune("-_.", r) }), "-")
+	found, err := findRelease(ctx, q, name)
+	if err == nil {
+		addStatus(ctx, q, name, found)
+	}
+	return found, err
+}
+
+// addStatus reads the project's status, which only the simple index has (PEP 792). An index need not have one.
+func addStatus(ctx context.Context, q query, name string, found *shared.Package) {
+	request := provider.Request{Path: []string{"simple", name}, Folder: true, Accept: "application/vnd.pypi.simple.v1+json"}
+	var index struct {
+		Project struct {
+			Status string `json:"status"`
+			Reason string `json:"reason"`
+		} `json:"project-status"`
+	}
+	if response, err := q.client.Get(ctx, q.call, request); err != nil || response.Decode(&index) != nil {
+		return
+	}
+	if status := index.Project.Status; status != "" && status != "active" {
+		found.Deprecated = true
+		found.DeprecationReason = strings.TrimSuffix("The project is "+status+": "+index.Project.Reason, ": ")
+	}
+}
+
+func findRelease(ctx context.Context, q query, name string) (*shared.Package, error) {
 	latest, latestErr := fetchRelease(ctx, q, "pypi", name, "json")
 	if failure, ok := errors.AsType[*shared.Error](latestErr); q.version == "" || ok && failure.Code == shared.RateLimited {
 		return latest, latestErr

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"cmp"
 	"context"
 	"html"
 	"net/url"
@@ -42,9 +43,12 @@ func askBrave(ctx context.Context, client *provider.Client, call *tool.Call, arg
 	// Brave answers 422 both to a wrong key and to a wrong parameter.
 	switch complaint := response.Complaint(); complaint.Code {
 	case "SUBSCRIPTION_TOKEN_INVALID":
-		return nil, response.Broken("refused the key in VALET_BRAVE_KEY")
+		failure := response.Broken("refused the key in VALET_BRAVE_KEY")
+		failure.Retryable = false
+		return nil, failure
 	case "VALIDATION":
-		return nil, tool.Invalid("Brave refused the arguments; it knows only some languages and countries: %s", complaint.Message)
+		return nil, tool.Invalid("Brave refused the arguments; it knows only some languages and countries: %s",
+			cmp.Or(client.Text(braveObjections(response.Body)), complaint.Message))
 	case "RATE_LIMITED", "QUOTA_LIMITED":
 		return nil, response.Limited()
 	}
@@ -62,6 +66,33 @@ func askBrave(ctx context.Context, client *provider.Client, call *tool.Call, arg
 		})
 	}
 	return found, nil
+}
+
+// braveObjections says which of our arguments Brave refused, and why.
+func braveObjections(body []byte) string {
+	var refusal struct {
+		Error struct {
+			Meta struct {
+				Errors []struct {
+					Place []string `json:"loc"`
+					Why   string   `json:"msg"`
+				} `json:"errors"`
+			} `json:"meta"`
+		} `json:"error"`
+	}
+	_ = provider.Unmarshal(body, &refusal) // with no details, the caller has Brave's summary
+	ours := map[string]string{"q": "query", "search_lang": "language", "offset": "page", "safesearch": "safe_search"}
+	var objections []string
+	for _, e := range refusal.Error.Meta.Errors {
+		if len(e.Place) > 0 {
+			name := e.Place[len(e.Place)-1]
+			if ours[name] != "" {
+				name = ours[name] + " (" + name + ")"
+			}
+			objections = append(objections, name+": "+e.Why)
+		}
+	}
+	return strings.Join(objections, "; ")
 }
 
 func braveQuery(args shared.SearchArgs) url.Values {

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"net/url"
@@ -43,18 +44,24 @@ func askSearXNG(ctx context.Context, client *provider.Client, call *tool.Call, a
 	if answer.Results == nil {
 		return nil, response.Unexpected()
 	}
-	if len(answer.Results) == 0 && len(answer.Unresponsive) > 0 {
-		var failures []string
-		for _, pair := range answer.Unresponsive {
-			failures = append(failures, strings.Join(pair, ": "))
-		}
-		return nil, response.Broken("has no results, and engines of its own failed (%s)", client.Text(strings.Join(failures, "; ")))
-	}
 	found := &shared.SearchResults{Provenance: provider.Now("searxng", "Results gathered by SearXNG")}
+	const mostListed = 20
+	for _, pair := range answer.Unresponsive[:min(len(answer.Unresponsive), mostListed)] {
+		found.FailedEngines = append(found.FailedEngines, client.Text(strings.Join(pair, ": ")))
+	}
+	if len(answer.Results) == 0 && isOutage(found.FailedEngines) {
+		return nil, response.Broken("has no results, and engines of its own failed (%s)", client.Text(strings.Join(found.FailedEngines, "; ")))
+	}
 	for _, r := range answer.Results {
 		found.Results = append(found.Results, shared.SearchHit{Title: r.Title, URL: r.URL, Snippet: r.Content, Date: r.PublishedDate})
 	}
 	return found, nil
+}
+
+// isOutage tells whether failed engines explain an empty result. SearXNG does not say which engines answered, and on
+// most instances one or two are always suspended.
+func isOutage(failures []string) bool {
+	return len(failures) > 2 || slices.ContainsFunc(failures, func(failure string) bool { return !strings.Contains(failure, "Suspended") })
 }
 
 func searxngQuery(args shared.SearchArgs) url.Values {
@@ -73,11 +80,20 @@ func searxngQuery(args shared.SearchArgs) url.Values {
 	if args.Freshness != "any" {
 		query.Set("time_range", args.Freshness)
 	}
-	// SearXNG knows a country only as part of a language.
-	if base, _, _ := strings.Cut(args.Language, "-"); base != "" && args.Country != "" {
-		query.Set("language", base+"-"+args.Country)
-	} else if base != "" {
-		query.Set("language", args.Language)
+	if args.Language != "" {
+		query.Set("language", searxngLanguage(args.Language, args.Country))
 	}
 	return query
+}
+
+// searxngLanguage returns a language with at most a country of two letters, which is all that SearXNG accepts.
+func searxngLanguage(tag, country string) string {
+	parts := strings.Split(tag, "-")
+	for _, part := range slices.Backward(parts[1:]) {
+		if len(part) == 2 {
+			country = cmp.Or(country, part)
+		}
+		country = cmp.Or(country, map[string]string{"zh-Hans": "CN", "zh-Hant": "TW"}[parts[0]+"-"+part])
+	}
+	return strings.TrimSuffix(parts[0]+"-"+country, "-")
 }

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"crypto/rand"
 	"fmt"
 	"io"
 	"os"
@@ -18,7 +19,6 @@ import (
 )
 
 const (
-	// defaultConcurrency keeps calls to one site within the brief wait of the default site rate.
 	defaultConcurrency = 8
 	maxConcurrency     = 1000
 )
@@ -26,11 +26,13 @@ const (
 func (a *app) callCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "call [FILE]",
-		Short: "Run calls from a file or standard input, one JSON object a line",
-		Long: `Run calls, one JSON object a line, and print every reply message, one a line, as
-each call ends. A bad line is answered like any other, and is also reported by
-its number on standard error. The exit status is 0 once every line is answered.`,
-		Example: `  echo '{"id":"1","account":"me","tool":"scrape","args":{"url":"example.com"}}' | valet call`,
+		Short: "Run calls from a file or standard input",
+		Long: `Run calls and print every reply message, one a line, as each call ends. A call is a
+JSON object, on one line or on several, alone, in an array or in a fenced block.
+Without --project it needs no id or account. A bad call is answered like any other,
+and is also reported by its line on standard error. The exit status is 0 once every
+call is answered.`,
+		Example: `  echo '{"tool":"scrape","args":{"url":"example.com"}}' | valet call`,
 		Args:    cobra.MaximumNArgs(1),
 	}
 	concurrency := cmd.Flags().IntP("concurrency", "c", defaultConcurrency, "how many calls run at once")
@@ -78,7 +80,11 @@ type callKey struct {
 func (b *batch) run(ctx context.Context, in io.Reader, concurrency int) error {
 	calls, ctx := errgroup.WithContext(ctx)
 	calls.SetLimit(concurrency)
-	readErr := eachLine(ctx, in, func(number int, line []byte) {
+	_, local := b.backend.(*backend.Embedded)
+	readErr := eachCall(ctx, in, func(number int, line []byte) {
+		if local {
+			line = withIdentity(line, number)
+		}
 		wait, done := b.queue(line)
 		calls.Go(func() error {
 			defer done()
@@ -101,6 +107,26 @@ func (b *batch) run(ctx context.Context, in io.Reader, concurrency int) error {
 		return fmt.Errorf("%d lines were not fully answered", b.unanswered)
 	}
 	return readErr
+}
+
+// withIdentity gives a call the id and the account that it lacks. Where nothing is kept or charged, they mean nothing.
+func withIdentity(call []byte, number int) []byte {
+	var fields struct {
+		ID      jsontext.Value `json:"id"`
+		Account jsontext.Value `json:"account"`
+		Tool    jsontext.Value `json:"tool"`
+	}
+	if json.Unmarshal(call, &fields, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)) != nil || fields.Tool == nil {
+		return call
+	}
+	start := []byte("{")
+	if fields.ID == nil {
+		start = fmt.Appendf(start, `"id":"line-%d-%s",`, number, rand.Text()[:8])
+	}
+	if fields.Account == nil {
+		start = fmt.Appendf(start, `"account":%q,`, defaultAccount)
+	}
+	return append(start, call[1:]...)
 }
 
 // queue orders lines that share a key, so that the first in the file is the one that runs.

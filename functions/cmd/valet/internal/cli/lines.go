@@ -21,8 +21,8 @@ type line struct {
 	text   []byte
 }
 
-// eachLine calls handle with each line that is not blank, and its number.
-func eachLine(ctx context.Context, in io.Reader, handle func(number int, text []byte)) error {
+// eachCall calls handle with each call of the input, and the number of the line on which it begins.
+func eachCall(ctx context.Context, in io.Reader, handle func(number int, text []byte)) error {
 	lines, failed := make(chan line), make(chan error, 1)
 	// A read cannot be interrupted, so it happens beside the loop that can.
 	go func() { failed <- readLines(ctx, in, lines) }()
@@ -40,6 +40,7 @@ func eachLine(ctx context.Context, in io.Reader, handle func(number int, text []
 
 func readLines(ctx context.Context, in io.Reader, lines chan<- line) error {
 	reader := bufio.NewReaderSize(&lineFeeds{Reader: transform.NewReader(in, unicode.BOMOverride(transform.Nop))}, maxLineBytes)
+	var calls splitter
 	for number := 1; ; number++ {
 		text, err := reader.ReadSlice('\n')
 		// Files that were joined have a byte-order mark at each joint, and DOS ends one with Ctrl-Z.
@@ -47,9 +48,13 @@ func readLines(ctx context.Context, in io.Reader, lines chan<- line) error {
 		for errors.Is(err, bufio.ErrBufferFull) {
 			_, err = reader.ReadSlice('\n')
 		}
-		if len(text) > 0 {
+		complete := calls.add(line{number, text})
+		if err != nil {
+			complete = append(complete, calls.flush()...)
+		}
+		for _, call := range complete {
 			select {
-			case lines <- line{number, text}:
+			case lines <- call:
 			case <-ctx.Done():
 				return ctx.Err()
 			}
