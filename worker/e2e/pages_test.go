@@ -13,7 +13,7 @@ import (
 )
 
 func TestEveryRealPageComesBackThroughCall(t *testing.T) {
-	pages, err := corpus.ReadSet(testkit.Data(t, "pages"), corpus.WCXB)
+	pages, err := corpus.ReadLarge(testkit.Data(t, "pages"))
 	must(t, err)
 	site := testkit.NewSite(t, testkit.Routes{"/page": func(w http.ResponseWriter, r *http.Request) {
 		i, _ := strconv.Atoi(r.URL.RawQuery)

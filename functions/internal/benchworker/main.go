@@ -34,11 +34,21 @@ func serve() error {
 	if err != nil {
 		return err
 	}
-	var ok, published atomic.Int64
-	w, err := worker.New(cfg, func(_ context.Context, msg shared.Message) error {
+	var ok, bystanders, published atomic.Int64
+	var paused atomic.Bool
+	w, err := worker.New(cfg, func(ctx context.Context, msg shared.Message) error {
+		if paused.Load() { // as when Pub/Sub does not answer, and its client keeps a copy
+			held := bytes.Clone(msg.Data)
+			<-ctx.Done()
+			runtime.KeepAlive(held)
+			return ctx.Err()
+		}
 		published.Add(int64(len(msg.Data)))
 		if msg.Attributes[shared.AttrType] == shared.TypeBilling && bytes.Contains(msg.Data, []byte(`"outcome":"ok"`)) {
 			ok.Add(1)
+			if msg.Attributes[shared.AttrAccount] == "bystander" {
+				bystanders.Add(1)
+			}
 		}
 		return nil
 	}, worker.Options{Log: logger, Tracing: tracing})
@@ -47,14 +57,15 @@ func serve() error {
 	}
 	http.Handle("/", push.NewHandler(w.Handle, logger))
 	http.HandleFunc("/parse", parse)
+	http.HandleFunc("/pause", func(http.ResponseWriter, *http.Request) { paused.Store(true) })
 	http.HandleFunc("/stats", func(w http.ResponseWriter, _ *http.Request) {
 		// The second collection empties the pools.
 		runtime.GC()
 		runtime.GC()
 		var memory runtime.MemStats
 		runtime.ReadMemStats(&memory)
-		_ = json.NewEncoder(w).Encode(struct{ OK, Published, Heap, Goroutines int64 }{
-			ok.Load(), published.Load(), int64(memory.HeapAlloc), int64(runtime.NumGoroutine()),
+		_ = json.NewEncoder(w).Encode(struct{ OK, BystandersOK, Published, Heap, Goroutines int64 }{
+			ok.Load(), bystanders.Load(), published.Load(), int64(memory.HeapAlloc), int64(runtime.NumGoroutine()),
 		})
 	})
 	return http.ListenAndServe("127.0.0.1:"+os.Getenv("PORT"), nil)

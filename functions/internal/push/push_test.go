@@ -30,7 +30,8 @@ func discard() *slog.Logger { return slog.New(slog.DiscardHandler) }
 func TestOnlyAHandledMessageIsAcknowledged(t *testing.T) {
 	for outcome, want := range map[error]int{nil: 204, errors.New("down"): 503} {
 		h := NewHandler(func(_ context.Context, msg shared.Message) error {
-			if !reflect.DeepEqual(msg, shared.Message{ID: "7", Data: []byte("hi"), Attributes: map[string]string{"a": "b"}}) {
+			published := time.Date(2026, 1, 31, 10, 0, 0, 0, time.UTC)
+			if !reflect.DeepEqual(msg, shared.Message{ID: "7", Data: []byte("hi"), Attributes: map[string]string{"a": "b"}, PublishTime: published}) {
 				t.Errorf("%+v", msg)
 			}
 			return outcome

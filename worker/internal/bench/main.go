@@ -44,6 +44,7 @@ func run(data, profile string, only []string) (err error) {
 	}{
 		{"pages", b.realPages}, {"colly", b.collyStack}, {"node", b.nodeStack}, {"small", b.smallPage},
 		{"start", b.coldStart}, {"memory", b.memory}, {"scale", b.scale}, {"soak", b.soak}, {"emulators", b.emulators},
+		{"gateway", b.gateway}, {"shapes", b.eachShape}, {"floods", b.floods},
 	}
 	var names []string
 	for _, section := range sections {
@@ -59,7 +60,7 @@ func run(data, profile string, only []string) (err error) {
 	if err := b.build("./functions/internal/benchworker"); err != nil {
 		return err
 	}
-	if b.pages, err = corpus.ReadSet(data, corpus.WCXB); err != nil {
+	if b.pages, err = corpus.ReadLarge(data); err != nil {
 		return err
 	}
 	if b.site, err = startSite(filepath.Join(b.dir, "site"), b.pages); err != nil {

@@ -17,6 +17,8 @@ import (
 	"time"
 
 	"golang.org/x/sync/errgroup"
+
+	"github.com/askvalet/valet/shared"
 )
 
 // process is a server on loopback, measured from outside.
@@ -105,7 +107,7 @@ func (p *process) get(path string) ([]byte, error) {
 }
 
 // stats is what a worker says of itself.
-type stats struct{ OK, Published, Heap, Goroutines int }
+type stats struct{ OK, BystandersOK, Published, Heap, Goroutines int }
 
 func (p *process) stats() (s stats, _ error) {
 	data, err := p.get("/stats")
@@ -124,6 +126,19 @@ func (p *process) allOK(calls int) error {
 	return err
 }
 
+// post delivers one scrape call as Pub/Sub would, and returns the status.
+func (p *process) post(account string, args shared.ScrapeArgs) (int, error) {
+	id := rand.Text()
+	encoded, _ := json.Marshal(args)
+	data, _ := json.Marshal(fmt.Appendf(nil, `{"id":%q,"account":%q,"tool":"scrape","args":%s}`, id, account, encoded))
+	envelope := fmt.Appendf(nil, `{"subscription":"bench","message":{"data":%s,"messageId":%q}}`, data, id)
+	resp, err := p.client.Post("http://127.0.0.1:"+p.port+"/?url="+url.QueryEscape(args.URL), "application/json", bytes.NewReader(envelope))
+	if err != nil {
+		return 0, err
+	}
+	return resp.StatusCode, resp.Body.Close()
+}
+
 // load posts scrape calls, so many at a time, and returns the CPU that they took.
 // A baseline reads the URL from the query and ignores the envelope.
 func (p *process) load(calls, concurrency int, target func(i int) string) (time.Duration, error) {
@@ -132,17 +147,11 @@ func (p *process) load(calls, concurrency int, target func(i int) string) (time.
 	posts.SetLimit(concurrency)
 	for i := range calls {
 		posts.Go(func() error {
-			id := rand.Text()
-			data, _ := json.Marshal(fmt.Appendf(nil, `{"id":%q,"account":"bench","tool":"scrape","args":{"url":%q}}`, id, target(i)))
-			envelope := fmt.Appendf(nil, `{"subscription":"bench","message":{"data":%s,"messageId":%q}}`, data, id)
-			resp, err := p.client.Post("http://127.0.0.1:"+p.port+"/?url="+url.QueryEscape(target(i)), "application/json", bytes.NewReader(envelope))
-			if err != nil {
-				return err
+			status, err := p.post("bench", shared.ScrapeArgs{URL: target(i)})
+			if err == nil && status != http.StatusNoContent {
+				err = fmt.Errorf("%s answered %d for %s", p.cmd, status, target(i))
 			}
-			if resp.Body.Close(); resp.StatusCode != http.StatusNoContent {
-				return fmt.Errorf("%s answered %s for %s", p.cmd, resp.Status, target(i))
-			}
-			return nil
+			return err
 		})
 	}
 	err := posts.Wait()

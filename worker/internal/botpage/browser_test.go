@@ -81,6 +81,17 @@ func TestInChromium(t *testing.T) {
 	t.Cleanup(server.Close)
 	b := openBrowser(t)
 
+	t.Run("BackReturnsToTheVerdicts", func(t *testing.T) {
+		b := tab{t, b.ctx}
+		run(b, chromedp.Navigate(server.URL))
+		b.submit("User-agent: *\nDisallow: /", "/first")
+		b.submit("User-agent: *\nDisallow: /", "/second")
+		run(b, chromedp.NavigateBack())
+		if got := run(b, chromedp.Evaluate[string](`document.querySelector("#verdicts h3")?.textContent ?? location.href`)); got != "Verdicts for /first" {
+			t.Errorf("Back shows %q", got)
+		}
+	})
+
 	t.Run("PastedMarkupStaysText", func(t *testing.T) {
 		b := tab{t, b.ctx}
 		const rule = `Disallow: /</textarea></code><img src=x onerror=alert(1)><script>alert(2)</script>`

@@ -153,8 +153,8 @@ func TestKeysAreShownAndServedOnlyWhenSet(t *testing.T) {
 func TestExamplesDoWhatTheirCaptionsSay(t *testing.T) {
 	// The verdicts on /members/list: scrape, render, screenshot, uptime, webfetch.
 	for target, wants := range map[string][]string{
-		"/bot":     {"BBBAA", "BBBAA", "AAAAB", "ABBAA"},
-		"/fetcher": {"AAAAB", "AAAAB", "BBBAA"},
+		"/bot":     {"BBBAB", "BBBAA", "AAAAB", "ABBAA"},
+		"/fetcher": {"BBBAB", "AAAAB", "BBBAA"},
 	} {
 		var got []string
 		for _, example := range get(defaults(), target).texts("#control pre") {

@@ -1,6 +1,7 @@
 package deploytest
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -71,14 +72,14 @@ func TestEverySubstitutionIsDefinedAndUsed(t *testing.T) {
 func TestBuildDeploysEachServiceWithItsImage(t *testing.T) {
 	build, tf := parseBuild(t), parseTerraform(t)
 	var want []string
-	for name := range constant[map[string]service](t, tf, "services") {
-		image := "_WORKER_IMAGE"
-		if name == "valet-browser" {
-			image = "_BROWSER_IMAGE"
-		}
-		want = append(want, name+` "${`+image+`}"`)
+	services := constant[map[string]service](t, tf, "services")
+	byRank := func(a, b string) int { return services[a].Rank - services[b].Rank }
+	for _, name := range slices.SortedFunc(maps.Keys(services), byRank) {
+		want = append(want, name+` "${_`+strings.ToUpper(cmp.Or(services[name].Image, "worker"))+`_IMAGE}"`)
 	}
-	same(t, matching(`(?m)^deploy (.+)$`, commands(build)), want, "service and image")
+	if got := matching(`(?m)^ *deploy (.+)$`, commands(build)); !slices.Equal(got, want) {
+		t.Errorf("the build deploys %q, and Terraform ranks them as %q", got, want)
+	}
 	same(t, []string{build.Substitutions["_REGION"]}, []string{constant[string](t, tf, "region")}, "region")
 }
 

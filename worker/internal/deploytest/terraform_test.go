@@ -2,6 +2,7 @@ package deploytest
 
 import (
 	"context"
+	"fmt"
 	"go/ast"
 	"maps"
 	"slices"
@@ -30,12 +31,15 @@ func TestTerraformSetsEverySettingAndNoOther(t *testing.T) {
 		"PORT":                    "Cloud Run sets it",
 		"K_SERVICE":               "Cloud Run sets it",
 
+		"VALET_API_KEYS": "a deployment's keys are in Firestore",
+
 		"OTEL_EXPORTER_OTLP_ENDPOINT":        "traces go to Cloud Trace",
 		"OTEL_EXPORTER_OTLP_TRACES_ENDPOINT": "traces go to Cloud Trace",
 	}
 	readByLibraries := []string{"GOMEMLIMIT", "OTEL_TRACES_SAMPLER", "OTEL_TRACES_SAMPLER_ARG"}
 	const name = `^(?:[A-Z][A-Z0-9_]+|npm_\w+)$`
-	code := slices.Concat(settings.Names(), readByLibraries, literals(t, name, "functions/serve.go", "functions/internal/telemetry/trace.go"))
+	code := slices.Concat(settings.Names(), readByLibraries, literals(t, name,
+		"functions/serve.go", "functions/internal/telemetry/trace.go", "functions/cmd/valet/internal/cli/gateway.go"))
 
 	tf := parseTerraform(t)
 	var set []string
@@ -56,7 +60,10 @@ func TestTerraformSetsEverySettingAndNoOther(t *testing.T) {
 	}
 }
 
-type service struct{ Target string }
+type service struct {
+	Target, Image, Topic string
+	Rank                 int
+}
 
 func TestTerraformServesEveryFunction(t *testing.T) {
 	var deployed, code []string
@@ -68,6 +75,7 @@ func TestTerraformServesEveryFunction(t *testing.T) {
 			code = append(code, strings.Trim(spec.Values[0].(*ast.BasicLit).Value, `"`))
 		}
 	}
+	code = append(code, matching(`gatewayTarget = "(\w+)"`, []string{read(t, "functions/cmd/valet/internal/cli/gateway.go")})...)
 	same(t, deployed, code, "FUNCTION_TARGET")
 }
 
@@ -84,10 +92,12 @@ func TestTopicsAndSubscriptionsHaveTheNamesThatTheCodeUses(t *testing.T) {
 	}
 	deployed := words(name, tf.local(t, "topics"), tf.local(t, "pull_subscriptions"))
 	for subscription, s := range constant[map[string]service](t, tf, "services") {
-		if s.Target != "botpage" {
+		if s.Topic != "" {
 			deployed = append(deployed, subscription)
 		}
 	}
+	// valet dev runs both kinds of call in one process, and so has one overflow lane.
+	deployed = slices.DeleteFunc(deployed, func(name string) bool { return name == "valet-browser-overflow" })
 	same(t, deployed, literals(t, name, "functions/cmd/valet/internal/dev/topics.go", "shared/client/client.go", "shared/client/subscription.go"), "topic or subscription")
 }
 
@@ -106,8 +116,18 @@ func TestEveryFirestoreFieldIsIndexedExpiredOrExemptAsTheCodeNeeds(t *testing.T)
 			}
 		}
 	}
-	documents := map[string]string{"calls": "callDocument", "robots": "robotsDocument", "tickets": "ticketDocument", "ledger": "eventDocument"}
+	for collection, fields := range constant[map[string][]string](t, parseTerraform(t), "composite_indexes") {
+		deployed = append(deployed, fmt.Sprint(collection, fields))
+	}
+	documents := map[string]string{
+		"calls": "callDocument", "robots": "robotsDocument", "tickets": "ticketDocument", "ledger": "eventDocument",
+		"accounts": "accountsDocument", "budgets": "budgetDocument", "keys": "keyDocument",
+		"site_rules": "siteRulesDocument", "site_leases": "siteLeaseDocument",
+	}
 	for _, c := range store.Collections() {
+		for _, fields := range c.Composite {
+			code = append(code, fmt.Sprint(c.Name, fields))
+		}
 		for _, field := range storedFields(t, documents[c.Name]) {
 			use := "exempt"
 			switch {
@@ -127,13 +147,10 @@ func TestEveryFirestoreFieldIsIndexedExpiredOrExemptAsTheCodeNeeds(t *testing.T)
 // storedFields returns the names that one of the store's unexported types has in Firestore.
 func storedFields(t *testing.T, document string) []string {
 	t.Helper()
-	for node := range ast.Preorder(parseGo(t, "worker/internal/store/documents.go")) {
-		if spec, ok := node.(*ast.TypeSpec); ok && spec.Name.Name == document {
-			var tags []string
-			for _, field := range spec.Type.(*ast.StructType).Fields.List {
-				tags = append(tags, field.Tag.Value)
-			}
-			return matching(`firestore:"(\w+)`, tags)
+	for _, file := range []string{"documents", "accounts", "sites", "keys"} {
+		source := read(t, "worker/internal/store/"+file+".go")
+		if body := matching(`(?s)type `+document+` struct \{(.*?)\n\}`, []string{source}); body != nil {
+			return matching(`firestore:"(\w+)`, body)
 		}
 	}
 	t.Fatalf("the store has no type %q; name each collection's type in this test", document)
@@ -145,8 +162,8 @@ func TestADeliveryEndsBeforeItsDeadlineAndARecordOutlivesItsMessage(t *testing.T
 	if deadline := constant[time.Duration](t, tf, "delivery_seconds") * time.Second; execute.MaxDelivery >= deadline {
 		t.Errorf("a delivery can take %v, and the ack deadline and time-out are %v", execute.MaxDelivery, deadline)
 	}
-	// Forwarding a call, and making a dead letter of it, each start the retention again.
-	const subscriptionsInTurn = 3
+	// Forwarding a call, moving it to an overflow lane and making a dead letter of it each start the retention again.
+	const subscriptionsInTurn = 4
 	if life := subscriptionsInTurn * constant[time.Duration](t, tf, "retention_seconds") * time.Second; execute.RecordTTL <= life {
 		t.Errorf("a message can live for %v, and its record only for %v", life, execute.RecordTTL)
 	}
@@ -186,5 +203,6 @@ func TestEveryVariableAndAlertIsDocumented(t *testing.T) {
 	}
 	within(t, variables, matching("`(\\w+)(?:`| =)", []string{read(t, "docs/deploy.md")}), "docs/deploy.md lacks this variable")
 	alerts := slices.Collect(maps.Keys(constant[map[string]struct{}](t, tf, "alerts")))
+	alerts = slices.AppendSeq(alerts, maps.Keys(constant[map[string]struct{}](t, tf, "jump_alerts")))
 	within(t, alerts, matching(`(?m)^### (.+)$`, []string{read(t, "docs/operations.md")}), "docs/operations.md lacks this alert")
 }

@@ -120,14 +120,15 @@ func (r *bodyReader) fillWatched(from io.Reader, buffer []byte) ([]byte, error) 
 	filled := make(chan struct{})
 	defer close(filled)
 	go func() {
-		for {
-			before := r.wire.received.Load()
+		for before, since := r.wire.received.Load(), time.Now(); ; {
 			select {
 			case <-filled:
 				return
-			case <-time.After(stallTime):
+			case <-time.After(stallTime / 8):
 			}
-			if r.wire.received.Load()-before < stallBytes && r.room.Wanted() {
+			if received := r.wire.received.Load(); received-before >= stallBytes {
+				before, since = received, time.Now()
+			} else if time.Since(since) >= stallTime && r.room.Wanted() {
 				r.wire.stalled.Store(true)
 				_ = r.wire.Close() // the read that this interrupts reports the failure
 				return

@@ -92,8 +92,8 @@ func TestARequestIsNotResentWhenAKeptConnectionCloses(t *testing.T) {
 	site.Saw(t, "/first", "/drop")
 }
 
-func TestARequestIsNotResentWhenItsHTTP2StreamIsReset(t *testing.T) {
-	for _, code := range []http2.ErrCode{http2.ErrCodeProtocol, http2.ErrCodeRefusedStream} {
+func TestARequestIsResentOnlyWhenItsHTTP2StreamWasRefused(t *testing.T) {
+	for code, tries := range map[http2.ErrCode]int32{http2.ErrCodeProtocol: 1, http2.ErrCodeRefusedStream: 12} {
 		var requests atomic.Int32
 		site := httptest.NewUnstartedServer(nil)
 		site.TLS = &tls.Config{NextProtos: []string{"h2"}}
@@ -114,8 +114,8 @@ func TestARequestIsNotResentWhenItsHTTP2StreamIsReset(t *testing.T) {
 		_, err := getter(t, site.Certificate())(site.URL)
 		site.CloseClientConnections()
 		site.Close()
-		if err == nil || !strings.Contains(err.Error(), "without an answer") || requests.Load() != 1 {
-			t.Errorf("%v: got %v after %d requests, want a failure after 1", code, err, requests.Load())
+		if err == nil || !strings.Contains(err.Error(), "without an answer") || requests.Load() != tries {
+			t.Errorf("%v: got %v after %d requests, want a failure after %d", code, err, requests.Load(), tries)
 		}
 	}
 }

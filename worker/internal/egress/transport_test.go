@@ -20,9 +20,9 @@ import (
 	"github.com/askvalet/valet/worker/internal/testkit"
 )
 
-type getter func(context.Context, egress.Agent, *url.URL, string) (*http.Response, error)
+type request func(context.Context, egress.Agent, *url.URL, string) (*http.Response, error)
 
-func fetchWith(ctx context.Context, get getter, address string) error {
+func fetchWith(ctx context.Context, get request, address string) error {
 	u, err := egress.ParseURL(address)
 	if err != nil {
 		return err
@@ -80,7 +80,7 @@ func TestOnlyRobotsTxtIsAskedAgainWhenTheSiteMayHaveHadTheRequest(t *testing.T) 
 	for _, repeatable := range []bool{false, true} {
 		address, seen := dropsSecondRequest(t)
 		client := egress.NewClient(testkit.Guard(), nil)
-		get, want := getter(client.Get), int64(2)
+		get, want := request(client.Get), int64(2)
 		if repeatable {
 			get, want = client.GetRepeatable, 3
 		}

@@ -9,10 +9,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/askvalet/valet/shared"
 	"github.com/askvalet/valet/worker/internal/account"
 	"github.com/askvalet/valet/worker/internal/apikey"
 	"github.com/askvalet/valet/worker/internal/execute"
-	"github.com/askvalet/valet/worker/internal/ledger"
 	"github.com/askvalet/valet/worker/internal/page"
 	"github.com/askvalet/valet/worker/internal/sitelimit"
 )
@@ -68,8 +68,9 @@ func marketFormatOpens(t *testing.T, f *Firestore) {
 func capCountsWhatAnEarlierReleaseBilled(t *testing.T, f *Firestore) {
 	ctx, now := t.Context(), time.Now().UTC()
 	month, old := account.MonthOf(now), settled("acme", "old", now)
-	entry, err := ledger.ParseEntry(old.Event)
-	must(t, err)
+	event := shared.BillingEvent{ID: old.Key(), Type: shared.BillingEventType, Subject: "acme", Time: now}
+	event.Data = shared.BillingData{CallID: "old", PriceMicros: 300}
+	old.Event, _ = json.Marshal(event)
 	for _, call := range []execute.Record{old, stamped("acme", "new", now, 40), stamped("other", "new", now, 9), stamped("acme", "last month", month.Start.Add(-time.Second), 9)} {
 		_, err := f.PutCall(ctx, call.Key(), call, 0)
 		must(t, err)
@@ -78,7 +79,7 @@ func capCountsWhatAnEarlierReleaseBilled(t *testing.T, f *Firestore) {
 	must(t, errors.Join(err, account.PrepareCap(ctx, f, "acme", month, opening)))
 	spent, err := account.Spent(ctx, f, "acme", month)
 	must(t, err)
-	equal(t, []bool{opening > 0, spent == entry.Event.Data.PriceMicros+40}, []bool{true, true})
+	equal(t, spent, 340)
 }
 
 // anEarlierVersion is a document whose version 1 counted in thousands.

@@ -212,3 +212,22 @@ func TestScrapeLeavesATrailThatMatchesTheSitesLog(t *testing.T) {
 		t.Errorf("got %+v", out)
 	}
 }
+
+func TestHeadersThatPointElsewhereReachTheCaller(t *testing.T) {
+	site := testkit.NewSite(t, testkit.Routes{"/robots.txt": testkit.Text("User-agent: *\nContent-Usage: train-ai=n"), "/": func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Refresh", "0; url=/new")
+		w.Header().Set("Link", `</?page=1,2>; rel="prev first", </?page=3>; title="a"; rel=next`)
+		testkit.Serve("application/json", "[]")(w, r)
+	}})
+	scrape := tools.Scrape(page.FamilyProfile(testkit.Identity(), "Scrape"), pagetest.Gate(t, page.Rules{}), extract.New(""))
+	out, err := pagetest.Run(t.Context(), scrape, &tool.Call{}, shared.ScrapeArgs{URL: site.URL})
+	want := shared.Metadata{RefreshURL: site.URL + "/new", PreviousURL: site.URL + "/?page=1,2", NextURL: site.URL + "/?page=3", ContentUsage: "train-ai=n"}
+	if err != nil || out.Metadata != want || !slices.Contains(out.Warnings, shared.WarnMetaRefresh) || site.Count("/new") > 0 {
+		t.Fatalf("got %+v (%v)", out, err)
+	}
+	site.Close()
+	_, err = pagetest.Run(t.Context(), tools.Scrape(page.FamilyProfile(testkit.Identity(), "Scrape"), pagetest.Gate(t, page.Rules{}), nil), &tool.Call{}, shared.ScrapeArgs{URL: site.URL})
+	if got := pagetest.Want(t, err, shared.RobotsUnreachable).Message; !strings.HasPrefix(got, "connection refused") {
+		t.Errorf("a closed port gave %q", got)
+	}
+}

@@ -3,6 +3,7 @@
 package corpus
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"hash/fnv"
@@ -60,6 +61,13 @@ func Read(published, manuals string) ([]Page, error) {
 		pages = append(pages, more...)
 	}
 	return pages, nil
+}
+
+// ReadLarge returns WCXB and the articles, which are whole pages as sites serve them today.
+func ReadLarge(dir string) ([]Page, error) {
+	wcxb, wcxbErr := ReadSet(dir, WCXB)
+	articles, articlesErr := ReadSet(dir, Articles)
+	return append(wcxb, articles...), cmp.Or(wcxbErr, articlesErr)
 }
 
 // ReadSet returns the pages of one set.

@@ -48,7 +48,7 @@ type Source struct {
 func Scan(source string) Source { return Source{source, tree.Scan(source)} }
 
 // Cost is the most bytes of memory that extraction will hold at once, the source included.
-// BenchmarkAwkwardPages measures the weights.
+// The benchmark's section "shapes" shows whether the weights hold.
 func (s Source) Cost() int {
 	const perElement, perAttribute, perByte = 640, 80, 6
 	return len(s.text) + perElement*s.survey.Elements + perAttribute*s.survey.Attributes + perByte*s.survey.Bytes()

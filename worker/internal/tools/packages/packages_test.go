@@ -92,3 +92,38 @@ func TestRegistryIsValetsSettingThenTheEcosystemsThenThePublicOne(t *testing.T) 
 	}
 	pt.Equal(t, Tool(provider.Env{}).Missing, "")
 }
+
+func TestASeriesIsItsNewestRelease(t *testing.T) {
+	subject := servedAt(t, pt.Site(t, pt.Answer(200, `{"dist-tags":{"latest":"19.0.0"},"versions":{"18.2.0":{"version":"18.2.0"},
+		"18.10.1":{"version":"18.10.1"},"18.11.0-rc.1":{"version":"18.11.0-rc.1"},"180.0.0":{"version":"180.0.0"}}}`)).URL)
+	for series, want := range map[string]string{"18": "18.10.1", "18.x": "18.10.1", "v18.2": "18.2.0", "18.2.*": "18.2.0"} {
+		pt.Equal(t, pt.OK[shared.Package](t, subject, args("npm", "rake", series)).Version, want)
+	}
+	pt.Fails(t, subject, args("npm", "rake", "17"), shared.NotFound, "has no version 17")
+	pt.Fails(t, subject, args("npm", "rake", "^18.2.0"), shared.InvalidCall, "is a range")
+}
+
+func TestAModuleUnderAnotherPathThanItsOwnIsNotFound(t *testing.T) {
+	site := testkit.NewSite(t, testkit.Routes{
+		"/example.com/rake/@v/list":        testkit.Text("v1.2.0\n"),
+		"/example.com/rake/@v/v1.2.0.info": pt.Answer(200, `{"Version":"v1.2.0"}`),
+		"/example.com/rake/@v/v1.2.0.mod":  testkit.Text("module go.example.org/rake\n"),
+	})
+	pt.Fails(t, servedAt(t, site.URL), args("go", "example.com/rake", "1"), shared.NotFound, "its go.mod names go.example.org/rake")
+}
+
+func TestAnArchivedProjectIsDeprecated(t *testing.T) {
+	site := testkit.NewSite(t, testkit.Routes{
+		"/pypi/rake/json": pt.Answer(200, `{"info":{"name":"rake","version":"1.0"}}`),
+		"/simple/rake/":   pt.Answer(200, `{"project-status":{"status":"archived"}}`),
+	})
+	got := pt.OK[shared.Package](t, servedAt(t, site.URL), args("pypi", "rake", ""))
+	pt.Equal(t, []any{got.Deprecated, got.DeprecationReason}, []any{true, "The project is archived"})
+}
+
+func TestARefusedKeyOrPlanIsNotWorthARetry(t *testing.T) {
+	for status, retryable := range map[int]bool{401: false, 403: false, 503: true} {
+		subject := servedAt(t, pt.Site(t, testkit.Status(status)).URL)
+		pt.Equal(t, pt.Fails(t, subject, args("npm", "rake", ""), shared.ProviderError, "").Retryable, retryable)
+	}
+}

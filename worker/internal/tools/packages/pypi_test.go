@@ -45,5 +45,5 @@ func TestProjectIsAskedForInItsNormalSpelling(t *testing.T) {
 		Deprecated: true, DeprecationReason: inactive, Vulnerabilities: []string{"PYSEC-1"},
 		Provenance: shared.Provenance{Provider: "pypi", Attribution: "Package data from PyPI"},
 	})
-	pt.Equal(t, site.Targets(), []string{"/pypi/shed-rake/json"})
+	pt.Equal(t, site.Targets(), []string{"/pypi/shed-rake/json", "/simple/shed-rake/"})
 }

@@ -144,3 +144,19 @@ func TestBadArgumentIsNamedAndNothingIsSent(t *testing.T) {
 	}
 	pt.Equal(t, site.Targets(), nil)
 }
+
+func TestSearXNGGetsOnlyLanguagesThatItAccepts(t *testing.T) {
+	subject, site := searxng(t, pt.Answer(200, `{"results":[],"unresponsive_engines":[["brave","Suspended: too many requests"]]}`))
+	for tag, want := range map[string]string{"zh-Hans": "zh-CN", "zh-Hant-HK": "zh-HK", "es-419": "es", "pt-BR": "pt-BR", "sr-Latn": "sr"} {
+		got := pt.OK[shared.SearchResults](t, subject, `{"query":"pears","language":"`+tag+`"}`)
+		if !strings.Contains(asked(site), "language="+want+"&") || len(got.FailedEngines) != 1 {
+			t.Errorf("%s was asked as %s, and %v failed", tag, asked(site), got.FailedEngines)
+		}
+	}
+}
+
+func TestBravesRefusalNamesTheArgument(t *testing.T) {
+	subject, _ := brave(t, pt.Answer(422, `{"error":{"code":"VALIDATION","detail":"Unable to validate",
+		"meta":{"errors":[{"loc":["query","search_lang"],"msg":"Input should be 'ar' or 'eu'"}]}}}`))
+	pt.Fails(t, subject, `{"query":"pears","language":"cy"}`, shared.InvalidCall, "language (search_lang): Input should be")
+}

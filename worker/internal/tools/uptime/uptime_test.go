@@ -150,15 +150,26 @@ func TestPortThatTakesNoConnectionFailsToConnect(t *testing.T) {
 	}
 	defer own.Close()
 	got := check(t, at("http://"+own.LocalAddr().String()))
-	pt.Equal(t, []any{got.Up, got.FailedPhase, got.Reason, got.Address}, []any{false, "connect", "connect: connection refused", ""})
+	pt.Equal(t, []any{got.Up, got.FailedPhase, got.Reason, got.Address}, []any{false, "connect", "connection refused", ""})
 }
 
 func TestNameThatDoesNotResolveFailsInDNS(t *testing.T) {
 	system := net.DefaultResolver
 	defer func() { net.DefaultResolver = system }()
-	net.DefaultResolver = &net.Resolver{PreferGo: true, Dial: func(context.Context, string, string) (net.Conn, error) { return nil, net.ErrClosed }}
+	net.DefaultResolver = &net.Resolver{PreferGo: true, Dial: func(context.Context, string, string) (net.Conn, error) {
+		client, server := net.Pipe()
+		go func() {
+			defer server.Close()
+			question := make([]byte, 512)
+			if n, err := server.Read(question); err == nil {
+				question[4], question[5] = 0x81, 0x83 // after the length and the ID, the flags of "no such name"
+				_, _ = server.Write(question[:n])
+			}
+		}()
+		return client, nil
+	}}
 	got := check(t, at("https://shed.invalid/"))
-	pt.Equal(t, []any{got.Up, got.FailedPhase, got.Reason, got.TimingsMS.DNS > 0}, []any{false, "dns", "the name did not resolve", true})
+	pt.Equal(t, []any{got.Up, got.FailedPhase, got.Reason, got.TimingsMS.DNS > 0}, []any{false, "dns", "no such host", true})
 }
 
 func TestSilentSiteIsDownWithinTheTimeLimit(t *testing.T) {
