@@ -7,9 +7,10 @@ import (
 	"strings"
 
 	"github.com/askvalet/valet/worker/internal/egress"
-	"github.com/askvalet/valet/worker/internal/page"
+	"github.com/askvalet/valet/worker/internal/fetch"
 	"github.com/askvalet/valet/worker/internal/robots"
 	"github.com/askvalet/valet/worker/internal/tool"
+	"github.com/askvalet/valet/worker/internal/tools"
 )
 
 // MaxRobotsBytes is how much of a robots.txt counts.
@@ -40,8 +41,8 @@ func (w *Worker) Robots(ctx context.Context, rawURL, agent string, file []byte) 
 	return verdict, err
 }
 
-func (w *Worker) askRobots(ctx context.Context, profile page.Profile, u *url.URL) (robots.Verdict, error) {
-	visit, err := w.gate.Begin(&tool.Call{}, profile, page.Target{URL: u.String()})
+func (w *Worker) askRobots(ctx context.Context, profile fetch.Profile, u *url.URL) (robots.Verdict, error) {
+	visit, err := w.gate.Begin(&tool.Call{}, profile, fetch.Target{URL: u.String()})
 	if err != nil {
 		return robots.Verdict{}, err
 	}
@@ -51,14 +52,14 @@ func (w *Worker) askRobots(ctx context.Context, profile page.Profile, u *url.URL
 
 // profile returns the profile that a token has. A stranger's token is judged with
 // scrape's limits, and the site is still asked under our own name.
-func (w *Worker) profile(agent string) page.Profile {
-	profile := page.FamilyProfile(w.cfg.valet, "Scrape")
+func (w *Worker) profile(agent string) fetch.Profile {
+	profile := fetch.FamilyProfile(w.cfg.valet, "scrape")
 	token, _, _ := strings.Cut(cmp.Or(strings.TrimSpace(agent), profile.Agent.Token), "/")
-	if webFetch := page.WebFetchProfile(w.cfg.webFetch); strings.EqualFold(token, webFetch.Agent.Token) {
+	if webFetch := fetch.WebFetchProfile(w.cfg.webFetch); strings.EqualFold(token, webFetch.Agent.Token) {
 		return webFetch
 	}
-	for _, service := range egress.Services() {
-		if own := page.FamilyProfile(w.cfg.valet, service.Name); strings.EqualFold(token, own.Agent.Token) {
+	for _, name := range tools.FamilyNames() {
+		if own := fetch.FamilyProfile(w.cfg.valet, name); strings.EqualFold(token, own.Agent.Token) {
 			return own
 		}
 	}

@@ -7,14 +7,14 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/askvalet/valet/worker/internal/page"
+	"github.com/askvalet/valet/worker/internal/fetch"
 )
 
 // SiteRule is what the operator has set for a domain and its subdomains.
-type SiteRule = page.SiteRule
+type SiteRule = fetch.SiteRule
 
 // ParseDomain returns the domain that someone typed, alone or in any URL.
-func ParseDomain(typed string) (string, error) { return page.DomainOf(typed) }
+func ParseDomain(typed string) (string, error) { return fetch.DomainOf(typed) }
 
 // CheckSiteRate says why a domain cannot have this rate. 0 stands for the usual one.
 func CheckSiteRate(rate float64) error {

@@ -21,8 +21,8 @@ import (
 	"github.com/askvalet/valet/worker/internal/egress"
 	"github.com/askvalet/valet/worker/internal/execute"
 	"github.com/askvalet/valet/worker/internal/extract"
+	"github.com/askvalet/valet/worker/internal/fetch"
 	"github.com/askvalet/valet/worker/internal/memory"
-	"github.com/askvalet/valet/worker/internal/page"
 	"github.com/askvalet/valet/worker/internal/robots"
 	"github.com/askvalet/valet/worker/internal/store"
 	"github.com/askvalet/valet/worker/internal/tool"
@@ -43,7 +43,7 @@ type Worker struct {
 	cfg       *Config
 	executor  *execute.Executor
 	client    *egress.Client
-	gate      *page.Gate
+	gate      *fetch.Gate
 	extractor *extract.Extractor
 	browsers  *browser.Pool
 	memory    *memory.Budget
@@ -55,7 +55,7 @@ type backEnd struct {
 	records                    execute.Records
 	tickets                    tool.Tickets
 	robots                     robots.Store
-	fleet                      page.Fleet
+	fleet                      fetch.Fleet
 	accounts                   *account.Keeper
 	replies, browser, overflow execute.Publisher
 }
@@ -104,8 +104,8 @@ func assemble(cfg *Config, back backEnd, opts Options) (*Worker, error) {
 		cfg: cfg, client: egress.NewClient(guard, nil), extractor: extract.New(s.PDFCache),
 		browsers: browser.NewPool(s.Browser, guard, log), memory: memory.New(),
 	}
-	rules := page.Rules{SiteRate: s.SiteRate, FleetRate: s.FleetSiteRate, Blocked: s.BlockedDomains.Set, ObeyAIInput: s.ObeyAIInput}
-	w.gate = page.NewGate(rules, w.client, robots.NewChecker(w.client, back.robots, log), back.fleet, log)
+	rules := fetch.Rules{SiteRate: s.SiteRate, FleetRate: s.FleetSiteRate, Blocked: s.BlockedDomains.Set, ObeyAIInput: s.ObeyAIInput}
+	w.gate = fetch.NewGate(rules, w.client, robots.NewChecker(w.client, back.robots, log), back.fleet, log)
 	list := tools.List(tools.Parts{
 		Valet: cfg.valet, WebFetch: cfg.webFetch, Guard: guard, Gate: w.gate,
 		Extractor: w.extractor, Browsers: w.browsers, Tickets: back.tickets, Providers: s.Providers,
@@ -151,7 +151,7 @@ func (w *Worker) CheckBrowser(ctx context.Context) error {
 	if w.browsers.Missing() != "" || w.executor.Browser != nil {
 		return nil
 	}
-	return w.browsers.Check(ctx, w.cfg.valet.Agent("Render").UserAgent)
+	return w.browsers.Check(ctx, w.cfg.valet.Agent("render").UserAgent)
 }
 
 // Prices returns the usual price of each tool, in micro-units of the currency.

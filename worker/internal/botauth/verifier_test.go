@@ -59,7 +59,7 @@ func gather(t *testing.T, keys *Keys) evidence {
 	client := egress.NewClient(testkit.Guard(), nil)
 	defer client.Close()
 	u := mustURL(t, site.URL+DirectoryPath)
-	resp, err := client.Get(t.Context(), identity.Agent("Scrape"), u, "*/*")
+	resp, err := client.Get(t.Context(), identity.Agent("scrape"), u, "*/*")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -31,7 +31,7 @@ var (
 // Config is the values that the workers obey.
 type Config struct {
 	Valet, WebFetch egress.Identity
-	// SiteRate, FleetRate and ObeyAIInput are as in page.Rules.
+	// SiteRate, FleetRate and ObeyAIInput are as in fetch.Rules.
 	SiteRate, FleetRate float64
 	ObeyAIInput         bool
 	// Keys is nil if requests are not signed.

@@ -9,9 +9,10 @@ import (
 
 	"github.com/askvalet/valet/worker/internal/botauth"
 	"github.com/askvalet/valet/worker/internal/egress"
-	"github.com/askvalet/valet/worker/internal/page"
+	"github.com/askvalet/valet/worker/internal/fetch"
 	"github.com/askvalet/valet/worker/internal/robots"
 	"github.com/askvalet/valet/worker/internal/sitelimit"
+	"github.com/askvalet/valet/worker/internal/tools"
 )
 
 // fetcher is one identity as its page describes it.
@@ -28,12 +29,12 @@ type fetcher struct {
 }
 
 type tool struct {
-	page.Profile
+	fetch.Profile
 	Name, Does string
 }
 
 // Profile is the one that the fetcher's readers share, apart from their names.
-func (f *fetcher) Profile() page.Profile { return f.Readers[0].Profile }
+func (f *fetcher) Profile() fetch.Profile { return f.Readers[0].Profile }
 
 func newFetcher(identity egress.Identity, keys *botauth.Keys) *fetcher {
 	agent := keys.Agent(identity.ContactURL)
@@ -43,9 +44,9 @@ func newFetcher(identity egress.Identity, keys *botauth.Keys) *fetcher {
 func family(cfg Config) *fetcher {
 	f := newFetcher(cfg.Valet, cfg.Keys)
 	f.Key, f.Token = "family", cfg.Valet.Family
-	for _, service := range egress.Services() {
+	for _, name := range tools.FamilyNames() {
 		list, does := &f.Clients, ""
-		switch service.Tool {
+		switch name {
 		case "scrape":
 			list, does = &f.Readers, "Reads one page over plain HTTP and runs no scripts."
 		case "render":
@@ -55,13 +56,13 @@ func family(cfg Config) *fetcher {
 		case "uptime":
 			list, does = &f.Probes, "Sends one request to see whether a URL answers, and reads none of the body."
 		}
-		*list = append(*list, tool{page.FamilyProfile(cfg.Valet, service.Name), service.Tool, does})
+		*list = append(*list, tool{fetch.FamilyProfile(cfg.Valet, name), name, does})
 	}
 	return f
 }
 
 func webFetch(cfg Config) *fetcher {
-	f, profile := newFetcher(cfg.WebFetch, cfg.Keys), page.WebFetchProfile(cfg.WebFetch)
+	f, profile := newFetcher(cfg.WebFetch, cfg.Keys), fetch.WebFetchProfile(cfg.WebFetch)
 	f.Key, f.Token, f.IsWebFetch = "webfetch", profile.Agent.Token, true
 	f.Readers = []tool{{profile, "webfetch", "Reads one page for one chat message."}}
 	return f
@@ -80,7 +81,7 @@ type limits struct {
 
 func newLimits(cfg Config) limits {
 	return limits{
-		SiteRate: cfg.SiteRate, Burst: sitelimit.Burst(cfg.SiteRate), InFlight: sitelimit.MaxInFlight, PagesPerMessage: page.MaxPagesPerMessage,
+		SiteRate: cfg.SiteRate, Burst: sitelimit.Burst(cfg.SiteRate), InFlight: sitelimit.MaxInFlight, PagesPerMessage: fetch.MaxPagesPerMessage,
 		RobotsBytes: robots.MaxBytes, RobotsRedirects: robots.MaxRedirects, URLBytes: egress.MaxURLBytes,
 		RetryAfter: sitelimit.MaxPause, RobotsFailure: robots.FailureTTL, RobotsPatience: robots.FetchTimeout,
 		FleetRate: cfg.FleetRate, FleetBurstSeconds: sitelimit.FleetBurstSeconds,

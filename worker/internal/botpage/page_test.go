@@ -119,8 +119,8 @@ func TestPagesStateThePromisedValues(t *testing.T) {
 	valet := get(defaults(), "/bot")
 	valet.want(t, http.StatusOK, "main", append(both, "Valet-Scrape/0.1.0 (+https://askvalet.ai/bot)", "support@askvalet.ai",
 		"at most 1 hour", "first 2,000 rules", "2,048 characters", "other than 429", "or else for Valet,", "10 MiB", "popup")...)
-	for _, service := range egress.Services() {
-		valet.want(t, http.StatusOK, "#who", "Valet-"+service.Name)
+	for _, service := range strings.Fields("Scrape Render Screenshot Uptime Search Finance Geocode PackageLookup FxConvert") {
+		valet.want(t, http.StatusOK, "#who", "Valet-"+service)
 	}
 	get(defaults(), "/fetcher").want(t, http.StatusOK, "main", append(both, "TreadLightlyAI-WebFetch/0.1 (+https://treadlightly.ai/fetcher)",
 		"hello@treadlightly.ai", "at most 24 hours", "any number and length", "429 included", "own token, or else for *",

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/askvalet/valet/worker/internal/egress"
-	"github.com/askvalet/valet/worker/internal/extract/visible"
+	"github.com/askvalet/valet/worker/internal/extract/sanitize"
 	"github.com/askvalet/valet/worker/internal/robots"
 )
 
@@ -85,7 +85,7 @@ func mistakes(file []byte, fetchers []*fetcher) []robots.Mistake {
 		}
 	}
 	for i := range all {
-		all[i].Text = visible.Text(all[i].Text)
+		all[i].Text = sanitize.Text(all[i].Text)
 	}
 	slices.SortStableFunc(all, func(a, b robots.Mistake) int { return a.Line - b.Line })
 	return all
@@ -109,7 +109,7 @@ func (s *site) judge(reader tool, file []byte, u *url.URL) verdict {
 		return v
 	}
 	v.Verdict = robots.Compile(file, v.Token, reader.Robots).Check(u)
-	v.Rule = visible.Text(v.Rule)
+	v.Rule = sanitize.Text(v.Rule)
 	switch {
 	case v.Allowed && s.cfg.ObeyAIInput && robots.ForbidsAIInput(v.Signal):
 		v.Allowed, v.Rule, v.Why = false, "", "Content-Signal says ai-input=no."

@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
-	"github.com/chromedp/cdproto/fetch"
+	cdpfetch "github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/inspector"
 	"github.com/chromedp/cdproto/network"
 	cdppage "github.com/chromedp/cdproto/page"
@@ -59,7 +59,7 @@ func (l *load) targetAttached(attached target.EventAttachedToTarget) {
 }
 
 func (l *load) handleWindow(w *window, e devtools.Event) {
-	devtools.On(e, fetch.RequestPaused, func(paused fetch.EventRequestPaused) { l.paused(w, paused) })
+	devtools.On(e, cdpfetch.RequestPaused, func(paused cdpfetch.EventRequestPaused) { l.paused(w, paused) })
 	devtools.On(e, cdppage.FrameNavigated, func(navigated cdppage.EventFrameNavigated) {
 		if navigated.Frame.ID == w.frame {
 			l.committed(w, navigated.Frame)

@@ -15,14 +15,14 @@ import (
 	"github.com/askvalet/valet/shared"
 	"github.com/askvalet/valet/worker/internal/browser/devtools"
 	"github.com/askvalet/valet/worker/internal/browser/proxy"
-	"github.com/askvalet/valet/worker/internal/page"
+	"github.com/askvalet/valet/worker/internal/fetch"
 	"github.com/askvalet/valet/worker/internal/tool"
 )
 
 // Request is the page that a call wants, and what to wait for.
 type Request struct {
-	Gate  *page.Gate
-	Visit *page.Visit
+	Gate  *fetch.Gate
+	Visit *fetch.Visit
 	// Account is whose turn in the queue the call takes, and Attempt is as in tool.Call.
 	Account string
 	Attempt int
@@ -40,7 +40,7 @@ type Request struct {
 
 // Loaded is a page as it stood when it was captured.
 type Loaded struct {
-	page.Response
+	fetch.Response
 	// Partial says that the page had not finished.
 	Partial bool
 	// VirtualList says that a list holds only some of its rows, and ScrollLimit that scrolling did not reach the end.
@@ -153,7 +153,7 @@ func (l *load) navigate() error {
 		return err
 	}
 	l.mu.Lock()
-	l.main.admitted = &document{Response: page.Response{URL: l.Visit.URL, FinalURL: l.Visit.URL, Signals: signals}}
+	l.main.admitted = &document{Response: fetch.Response{URL: l.Visit.URL, FinalURL: l.Visit.URL, Signals: signals}}
 	l.mu.Unlock()
 	// How the navigation ends is read from its events, as for any later one.
 	if _, err := devtools.Call(l.waiting, l.session, cdppage.Navigate, cdppage.NavigateParams{URL: l.Visit.URL.String() + l.Fragment}); err != nil && l.waiting.Err() == nil {
@@ -221,7 +221,7 @@ func (l *load) capture(save func(*document) error) (*Loaded, error) {
 		if doc == nil {
 			l.mu.Lock()
 			defer l.mu.Unlock()
-			return nil, page.Failure(l.main.latest, context.DeadlineExceeded)
+			return nil, fetch.Failure(l.main.latest, context.DeadlineExceeded)
 		}
 		err := save(doc)
 		if _, answer := errors.AsType[*shared.Error](err); answer || errors.Is(err, devtools.ErrGone) {

@@ -11,19 +11,19 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
-	"github.com/chromedp/cdproto/fetch"
+	cdpfetch "github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/network"
 
 	"github.com/askvalet/valet/shared"
 	"github.com/askvalet/valet/worker/internal/browser/devtools"
 	"github.com/askvalet/valet/worker/internal/egress"
-	"github.com/askvalet/valet/worker/internal/extract/visible"
-	"github.com/askvalet/valet/worker/internal/page"
+	"github.com/askvalet/valet/worker/internal/extract/sanitize"
+	"github.com/askvalet/valet/worker/internal/fetch"
 )
 
 // document is one hop of a navigation. It has a status once the site has answered.
 type document struct {
-	page.Response
+	fetch.Response
 	// blank says that the answer had no body, so what the browser shows is its own.
 	blank bool
 }
@@ -47,7 +47,7 @@ func newWindow(session devtools.Session, frame cdp.FrameID, from *url.URL) *wind
 }
 
 // paused decides on a document's request, or on the answer to one.
-func (l *load) paused(w *window, e fetch.EventRequestPaused) {
+func (l *load) paused(w *window, e cdpfetch.EventRequestPaused) {
 	popup, navigation := w != l.main, e.FrameID == w.frame && e.ResourceType == network.ResourceTypeDocument
 	if popup && navigation && w.first == "" {
 		w.first = e.NetworkID
@@ -56,7 +56,7 @@ func (l *load) paused(w *window, e fetch.EventRequestPaused) {
 	case e.Request.Headers["Sec-Purpose"] != nil:
 		l.refuse(w, e, nil) // a prefetch is a second page, which nobody asked for
 	case !navigation, popup && e.NetworkID == w.first, e.ResponseErrorReason != "":
-		devtools.Send(w.session, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: e.RequestID})
+		devtools.Send(w.session, cdpfetch.ContinueRequest, cdpfetch.ContinueRequestParams{RequestID: e.RequestID})
 	case l.frozen:
 		l.refuse(w, e, nil)
 	case e.ResponseStatusCode != 0:
@@ -70,14 +70,14 @@ func (l *load) paused(w *window, e fetch.EventRequestPaused) {
 }
 
 // follow checks a redirect's target, or a navigation that the page started.
-func (l *load) follow(w *window, e fetch.EventRequestPaused) {
+func (l *load) follow(w *window, e cdpfetch.EventRequestPaused) {
 	u, err := l.Visit.Follow(w.latest, e.Request.URL, len(w.redirects))
 	if err != nil {
 		l.refuse(w, e, err)
 		return
 	}
 	w.latest, w.redirects = u, append(w.redirects, u.String())
-	doc := &document{Response: page.Response{URL: l.Visit.URL, FinalURL: u, Redirects: slices.Clone(w.redirects)}}
+	doc := &document{Response: fetch.Response{URL: l.Visit.URL, FinalURL: u, Redirects: slices.Clone(w.redirects)}}
 	w.hops[e.NetworkID] = doc
 	go func() {
 		signals, err := l.Visit.Admit(l.waiting, u)
@@ -96,8 +96,8 @@ func (l *load) follow(w *window, e fetch.EventRequestPaused) {
 
 // proceed lets an admitted request leave, signed if the agent has a key.
 // Chromium applies the headers to this hop alone.
-func (l *load) proceed(w *window, e fetch.EventRequestPaused, u *url.URL) {
-	params := fetch.ContinueRequestParams{RequestID: e.RequestID, InterceptResponse: new(true)}
+func (l *load) proceed(w *window, e cdpfetch.EventRequestPaused, u *url.URL) {
+	params := cdpfetch.ContinueRequestParams{RequestID: e.RequestID, InterceptResponse: new(true)}
 	if sign := l.Visit.Profile().Agent.Sign; sign != nil {
 		header := http.Header{}
 		for name, value := range e.Request.Headers {
@@ -105,26 +105,26 @@ func (l *load) proceed(w *window, e fetch.EventRequestPaused, u *url.URL) {
 		}
 		sign(u, header)
 		for name, values := range header {
-			params.Headers = append(params.Headers, &fetch.HeaderEntry{Name: name, Value: strings.Join(values, ", ")})
+			params.Headers = append(params.Headers, &cdpfetch.HeaderEntry{Name: name, Value: strings.Join(values, ", ")})
 		}
 	}
 	if w == l.main {
 		l.proxy.Await(u)
 	}
-	devtools.Send(w.session, fetch.ContinueRequest, params)
+	devtools.Send(w.session, cdpfetch.ContinueRequest, params)
 }
 
 // refuse leaves the window on the document that it has. An error in the call's
 // own page is the call's answer; a popup is merely stopped.
-func (l *load) refuse(w *window, e fetch.EventRequestPaused, err error) {
+func (l *load) refuse(w *window, e cdpfetch.EventRequestPaused, err error) {
 	if err != nil && w == l.main {
 		l.fail(err)
 	}
 	delete(w.hops, e.NetworkID)
-	devtools.Send(w.session, fetch.FailRequest, fetch.FailRequestParams{RequestID: e.RequestID, ErrorReason: network.ErrorReasonAborted})
+	devtools.Send(w.session, cdpfetch.FailRequest, cdpfetch.FailRequestParams{RequestID: e.RequestID, ErrorReason: network.ErrorReasonAborted})
 }
 
-func (l *load) answered(w *window, e fetch.EventRequestPaused) {
+func (l *load) answered(w *window, e cdpfetch.EventRequestPaused) {
 	doc := w.hops[e.NetworkID]
 	if doc == nil {
 		l.refuse(w, e, nil)
@@ -152,7 +152,7 @@ func (l *load) answered(w *window, e fetch.EventRequestPaused) {
 		l.refuse(w, e, err)
 		return
 	}
-	devtools.Send(w.session, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: e.RequestID})
+	devtools.Send(w.session, cdpfetch.ContinueRequest, cdpfetch.ContinueRequestParams{RequestID: e.RequestID})
 }
 
 // committed takes note of a window's new document.
@@ -203,14 +203,14 @@ func (l *load) loadingFailed(e network.EventLoadingFailed) {
 		l.show(doc)
 	case aborted && doc.Status != 0:
 		l.fail(shared.Errorf(shared.UnsupportedContent, "the page is a download (%q), which a browser does not show; try scrape",
-			visible.Line(doc.Header.Get("Content-Type"), 100)).At(u.String()))
+			sanitize.Line(doc.Header.Get("Content-Type"), 100)).At(u.String()))
 	case strings.Contains(e.ErrorText, "ERR_CERT"), strings.Contains(e.ErrorText, "SSL_"):
 		l.fail(shared.Errorf(shared.TLSInvalid, "%s has no valid TLS: %s", u.Host, e.ErrorText).At(u.String()))
 	case cause != nil:
-		l.fail(page.Failure(u, cause))
+		l.fail(fetch.Failure(u, cause))
 	case strings.Contains(e.ErrorText, "TIMED_OUT"):
-		l.fail(page.Failure(u, os.ErrDeadlineExceeded))
+		l.fail(fetch.Failure(u, os.ErrDeadlineExceeded))
 	default:
-		l.fail(page.Failure(u, errors.New(e.ErrorText)))
+		l.fail(fetch.Failure(u, errors.New(e.ErrorText)))
 	}
 }

@@ -11,7 +11,7 @@ import (
 
 	"github.com/askvalet/valet/shared"
 	"github.com/askvalet/valet/worker/internal/egress"
-	"github.com/askvalet/valet/worker/internal/page"
+	"github.com/askvalet/valet/worker/internal/fetch"
 	"github.com/askvalet/valet/worker/internal/testkit"
 )
 
@@ -168,7 +168,7 @@ func TestDomainListsHoldOnEveryHop(t *testing.T) {
 	r.render(site.URL+"/leave", func(args *shared.RenderArgs) { args.BlockedDomains = []string{"localhost"} }).fails(t, shared.DomainBlocked)
 	r.render(site.URL+"/leave", func(args *shared.RenderArgs) { args.AllowedDomains = []string{"127.0.0.1"} }).fails(t, shared.DomainBlocked)
 
-	r = newRig(t, setup{rules: page.Rules{Blocked: page.Domains{"localhost": {}}}})
+	r = newRig(t, setup{rules: fetch.Rules{Blocked: fetch.Domains{"localhost": {}}}})
 	r.render(site.URL+"/leave").fails(t, shared.DomainBlocked)
 	wantText(t, r.render(site.URL+"/embed", waitFor("#done")).ok(t), "Refused")
 	if got := other.Targets(); got != nil {
@@ -178,7 +178,7 @@ func TestDomainListsHoldOnEveryHop(t *testing.T) {
 
 func TestSitesWishesAreObeyed(t *testing.T) {
 	t.Parallel()
-	r := newRig(t, setup{rules: page.Rules{SiteRate: 100, ObeyAIInput: true}})
+	r := newRig(t, setup{rules: fetch.Rules{SiteRate: 100, ObeyAIInput: true}})
 	site := testkit.NewSite(t, testkit.Routes{
 		"/signal": withHeader("Content-Signal", "ai-input=no", testkit.HTML(`<img src=/image>`)),
 		"/busy":   withHeader("Retry-After", "600", testkit.Status(http.StatusTooManyRequests)),

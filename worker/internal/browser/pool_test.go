@@ -18,8 +18,8 @@ import (
 
 	"github.com/askvalet/valet/shared"
 	"github.com/askvalet/valet/worker/internal/browser"
-	"github.com/askvalet/valet/worker/internal/page"
-	"github.com/askvalet/valet/worker/internal/page/pagetest"
+	"github.com/askvalet/valet/worker/internal/fetch"
+	"github.com/askvalet/valet/worker/internal/fetch/fetchtest"
 	"github.com/askvalet/valet/worker/internal/testkit"
 )
 
@@ -43,7 +43,7 @@ func TestKilledBrowserIsReplaced(t *testing.T) {
 	result := hold(r, site)
 	first := group(t, pool)
 	kill(pool.Parts()[0].PID)
-	if err := (<-result).err; pagetest.Outcome(err) != shared.InternalError {
+	if err := (<-result).err; fetchtest.Outcome(err) != shared.InternalError {
 		t.Errorf("a call that lost its browser got %v, which is not our own fault", err)
 	}
 	wantSeen(t, site, 1, "/hang")
@@ -99,7 +99,7 @@ func TestGrownBrowserIsReplacedOnceItsCallsHaveEnded(t *testing.T) {
 
 func TestPagesAreBoundedAndOneSiteCannotHoldThemAll(t *testing.T) {
 	pool := ownPool(t, browser.Config{Pages: 2})
-	r := newRig(t, setup{pool: pool, rules: page.Rules{SiteRate: 100}})
+	r := newRig(t, setup{pool: pool, rules: fetch.Rules{SiteRate: 100}})
 	var leave context.CancelFunc
 	held := *r
 	held.ctx, leave = context.WithCancel(r.ctx)

@@ -19,7 +19,7 @@ import (
 	"github.com/askvalet/valet/worker/internal/browser"
 	"github.com/askvalet/valet/worker/internal/egress"
 	"github.com/askvalet/valet/worker/internal/extract"
-	"github.com/askvalet/valet/worker/internal/page"
+	"github.com/askvalet/valet/worker/internal/fetch"
 	"github.com/askvalet/valet/worker/internal/robots"
 	"github.com/askvalet/valet/worker/internal/testkit"
 	"github.com/askvalet/valet/worker/internal/tool"
@@ -52,7 +52,7 @@ func ownPool(t testing.TB, config browser.Config) *browser.Pool {
 // setup is what a test may change about a deployment.
 type setup struct {
 	pool  *browser.Pool
-	rules page.Rules
+	rules fetch.Rules
 	sign  func(*egress.Identity)
 	// roots and guard are what robots.txt is fetched with. The browser has its own.
 	roots *x509.CertPool
@@ -74,16 +74,16 @@ func newRig(t testing.TB, s setup) *rig {
 	}
 	client := egress.NewClient(cmp.Or(s.guard, testkit.Guard()), s.roots)
 	t.Cleanup(client.Close)
-	gate := page.NewGate(s.rules, client, robots.NewChecker(client, nil, slog.New(slog.DiscardHandler)), nil, slog.Default())
+	gate := fetch.NewGate(s.rules, client, robots.NewChecker(client, nil, slog.New(slog.DiscardHandler)), nil, slog.Default())
 	identity := testkit.Identity()
 	if s.sign != nil {
 		s.sign(&identity)
 	}
 	extractor := extract.New("")
 	return &rig{t, t.Context(), map[string]tool.Tool{
-		"scrape":     tools.Scrape(page.FamilyProfile(identity, "Scrape"), gate, extractor),
-		"render":     tools.Render(page.FamilyProfile(identity, "Render"), gate, pool, extractor),
-		"screenshot": tools.Screenshot(page.FamilyProfile(identity, "Screenshot"), gate, pool),
+		"scrape":     tools.Scrape(fetch.FamilyProfile(identity, "scrape"), gate, extractor),
+		"render":     tools.Render(fetch.FamilyProfile(identity, "render"), gate, pool, extractor),
+		"screenshot": tools.Screenshot(fetch.FamilyProfile(identity, "screenshot"), gate, pool),
 	}}
 }
 

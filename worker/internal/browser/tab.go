@@ -9,7 +9,7 @@ import (
 	cdpbrowser "github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/emulation"
-	"github.com/chromedp/cdproto/fetch"
+	cdpfetch "github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/inspector"
 	"github.com/chromedp/cdproto/network"
 	cdppage "github.com/chromedp/cdproto/page"
@@ -93,7 +93,7 @@ func release(s devtools.Session, kind string) {
 	if kind == pageTarget {
 		// A service worker could otherwise answer a navigation unseen.
 		devtools.Send(s, network.SetBypassServiceWorker, network.SetBypassServiceWorkerParams{Bypass: true})
-		devtools.Send(s, fetch.Enable, fetch.EnableParams{Patterns: []*fetch.RequestPattern{
+		devtools.Send(s, cdpfetch.Enable, cdpfetch.EnableParams{Patterns: []*cdpfetch.RequestPattern{
 			{ResourceType: network.ResourceTypeDocument}, {ResourceType: network.ResourceTypeFetch}, // a prefetch counts as "Fetch"
 		}})
 		devtools.Send(s, cdppage.Enable, cdppage.EnableParams{})

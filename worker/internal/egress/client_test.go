@@ -31,7 +31,7 @@ func getter(t *testing.T, trusted ...*x509.Certificate) func(string) (string, er
 		if err != nil {
 			return "", err
 		}
-		resp, err := client.Get(t.Context(), testkit.Identity().Agent("Scrape"), u, "*/*")
+		resp, err := client.Get(t.Context(), testkit.Identity().Agent("scrape"), u, "*/*")
 		if err != nil {
 			return "", err
 		}

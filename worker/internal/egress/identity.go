@@ -5,6 +5,7 @@ package egress
 import (
 	"net/http"
 	"net/url"
+	"strings"
 )
 
 // Identity is a family of fetchers as site owners know it.
@@ -18,7 +19,7 @@ type Identity struct {
 	Sign func(u *url.URL, header http.Header)
 }
 
-// Agent is one service of an identity.
+// Agent is one tool of an identity.
 type Agent struct {
 	Identity
 	// Token is the product token that robots.txt names, such as Valet-Scrape.
@@ -26,9 +27,13 @@ type Agent struct {
 	UserAgent string
 }
 
-// Agent returns the agent of a service such as "Scrape".
-func (i Identity) Agent(service string) Agent {
-	token := i.Family + "-" + service
+// Agent returns the agent of a tool. The token spells the tool's name in camel case, so package_lookup goes by
+// Valet-PackageLookup.
+func (i Identity) Agent(tool string) Agent {
+	token := i.Family + "-"
+	for _, word := range strings.FieldsFunc(tool, func(r rune) bool { return r == '_' }) {
+		token += strings.ToUpper(word[:1]) + word[1:]
+	}
 	return Agent{Identity: i, Token: token, UserAgent: token + "/" + i.Version + " (+" + i.ContactURL + ")"}
 }
 
@@ -39,16 +44,4 @@ func (a Agent) Header(u *url.URL) http.Header {
 		a.Sign(u, header)
 	}
 	return header
-}
-
-// Service is one of the family's tools, and its part of the product token.
-type Service struct{ Tool, Name string }
-
-// Services lists the tools that go by the family's identity. webfetch has its own.
-func Services() []Service {
-	return []Service{
-		{"scrape", "Scrape"}, {"render", "Render"}, {"screenshot", "Screenshot"}, {"uptime", "Uptime"},
-		{"search", "Search"}, {"finance", "Finance"}, {"geocode", "Geocode"},
-		{"package_lookup", "PackageLookup"}, {"fx_convert", "FxConvert"},
-	}
 }

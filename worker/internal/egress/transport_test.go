@@ -27,7 +27,7 @@ func fetchWith(ctx context.Context, get request, address string) error {
 	if err != nil {
 		return err
 	}
-	resp, err := get(ctx, testkit.Identity().Agent("Scrape"), u, "*/*")
+	resp, err := get(ctx, testkit.Identity().Agent("scrape"), u, "*/*")
 	if err != nil {
 		return err
 	}

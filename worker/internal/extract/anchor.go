@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/askvalet/valet/worker/internal/extract/window"
+	"github.com/askvalet/valet/worker/internal/extract/excerpt"
 )
 
 // findAnchor returns the byte offset of what a URL's fragment names. Where the reader of the document's
@@ -24,7 +24,7 @@ func (d *document) findAnchor(fragment string) (offset int, found bool) {
 	name := slug(strings.TrimPrefix(fragment, "user-content-"))
 	for _, h := range d.headings {
 		marker, _, _ := strings.Cut(h.Text, ":") // a slide's title follows its number
-		if page > 0 && (window.Heading{Text: marker}).Page() == page || name != "" && slug(h.Text) == name {
+		if page > 0 && (excerpt.Heading{Text: marker}).Page() == page || name != "" && slug(h.Text) == name {
 			return h.Offset, true
 		}
 	}

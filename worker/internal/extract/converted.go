@@ -10,7 +10,7 @@ import (
 	"github.com/askvalet/valet/shared"
 	"github.com/askvalet/valet/worker/internal/extract/convert"
 	"github.com/askvalet/valet/worker/internal/extract/htmldoc"
-	"github.com/askvalet/valet/worker/internal/extract/visible"
+	"github.com/askvalet/valet/worker/internal/extract/sanitize"
 )
 
 // readConverted reads the HTML that another format was turned into, so that one writer makes every output format and
@@ -30,7 +30,7 @@ func readConverted(ctx context.Context, source Source, markup string, request Re
 }
 
 // fact bounds an entry of a file's metadata.
-func fact(text string) string { return visible.Line(text, maxTitleChars) }
+func fact(text string) string { return sanitize.Line(text, maxTitleChars) }
 
 // convertText reads a CSV, a notebook or a feed. It returns nil for other text, and for a file that is too damaged or
 // too large to convert, which then passes through whole.

@@ -9,8 +9,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/askvalet/valet/shared"
-	"github.com/askvalet/valet/worker/internal/extract/visible"
-	"github.com/askvalet/valet/worker/internal/extract/window"
+	"github.com/askvalet/valet/worker/internal/extract/excerpt"
+	"github.com/askvalet/valet/worker/internal/extract/sanitize"
 )
 
 const maxTitleChars = 500
@@ -18,7 +18,7 @@ const maxTitleChars = 500
 // document is a whole page as text.
 type document struct {
 	content  string
-	headings []window.Heading
+	headings []excerpt.Heading
 	metadata shared.Metadata
 	warnings []string
 	// incomplete says that part of the page could not be read.
@@ -29,7 +29,7 @@ type document struct {
 	// anchor is the byte offset of what the request's fragment names, or nil.
 	anchor *int
 	// terms holds the byte offsets of the terms of definitions, which head a passage as a heading does.
-	terms []window.Heading
+	terms []excerpt.Heading
 	// tableHeader is the header of a document that is one table. Each piece repeats it.
 	tableHeader string
 	// whole, if set, returns the document with what the choice of main content left out.
@@ -60,7 +60,7 @@ func (d *document) page(ctx context.Context, request Request) (*shared.Page, err
 	case request.fromAnchor && namesPlace(request.html.Fragment) && d.image == nil:
 		d.warnings = Warn(d.warnings, shared.WarnAnchorUnmatched)
 	}
-	piece, err := window.Cut(ctx, d.text(), budget)
+	piece, err := excerpt.Cut(ctx, d.text(), budget)
 	if err != nil {
 		return nil, err
 	}
@@ -70,7 +70,7 @@ func (d *document) page(ctx context.Context, request Request) (*shared.Page, err
 	if budget.Offset > 0 && budget.Offset >= piece.TotalChars {
 		d.warnings = Warn(d.warnings, shared.WarnOffsetPastEnd)
 	}
-	d.metadata.Title = visible.Line(d.metadata.Title, maxTitleChars)
+	d.metadata.Title = sanitize.Line(d.metadata.Title, maxTitleChars)
 	sum := sha256.Sum256([]byte(d.content))
 	return &shared.Page{
 		Title: d.metadata.Title, Metadata: d.metadata, Warnings: d.warnings,
@@ -80,13 +80,13 @@ func (d *document) page(ctx context.Context, request Request) (*shared.Page, err
 	}, nil
 }
 
-func (d *document) text() window.Text {
-	text := window.Text{
+func (d *document) text() excerpt.Text {
+	text := excerpt.Text{
 		Content: d.content, Headings: d.headings, Terms: d.terms,
 		TableHeader: d.tableHeader, Language: d.metadata.Language,
 	}
 	if d.whole != nil {
-		text.Whole = func() window.Text { return d.whole().text() }
+		text.Whole = func() excerpt.Text { return d.whole().text() }
 	}
 	return text
 }

@@ -10,9 +10,9 @@ import (
 
 	"github.com/askvalet/valet/shared"
 	"github.com/askvalet/valet/worker/internal/extract/htmldoc/meta"
-	"github.com/askvalet/valet/worker/internal/extract/htmldoc/write"
+	"github.com/askvalet/valet/worker/internal/extract/htmldoc/serialize"
 	"github.com/askvalet/valet/worker/internal/extract/pdftext"
-	"github.com/askvalet/valet/worker/internal/extract/visible"
+	"github.com/askvalet/valet/worker/internal/extract/sanitize"
 	"github.com/askvalet/valet/worker/internal/memory"
 )
 
@@ -84,14 +84,14 @@ func (e *Extractor) extract(ctx context.Context, source Source, request Request)
 	if source.Cut {
 		doc.warnings = Warn(doc.warnings, shared.WarnBodyCut)
 	}
-	if target := write.NewLinks(source.URL, "").Elsewhere(meta.RefreshTarget(source.Refresh)); target != "" {
+	if target := serialize.NewLinks(source.URL, "").Elsewhere(meta.RefreshTarget(source.Refresh)); target != "" {
 		doc.metadata.RefreshURL, doc.warnings = target, Warn(doc.warnings, shared.WarnMetaRefresh)
 	}
 	page, err := doc.page(ctx, request)
 	if err != nil {
 		return nil, err
 	}
-	page.ContentType = visible.Line(cmp.Or(doc.mediaType, media), maxMediaChars)
+	page.ContentType = sanitize.Line(cmp.Or(doc.mediaType, media), maxMediaChars)
 	page.Truncated = page.Truncated || source.Cut || doc.incomplete
 	return page, nil
 }

@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"github.com/askvalet/valet/shared"
+	"github.com/askvalet/valet/worker/internal/extract/excerpt"
 	"github.com/askvalet/valet/worker/internal/extract/htmldoc"
-	"github.com/askvalet/valet/worker/internal/extract/htmldoc/pick"
-	"github.com/askvalet/valet/worker/internal/extract/window"
+	"github.com/askvalet/valet/worker/internal/extract/htmldoc/classify"
 )
 
 func readHTML(ctx context.Context, source Source, options htmldoc.Options) (*document, error) {
@@ -39,7 +39,7 @@ func readMarkup(ctx context.Context, source Source, markup string, options htmld
 	case err != nil:
 		return nil, shared.Errorf(shared.UnsupportedContent, "the page cannot be read: %v", err)
 	}
-	read := page.Document(pick.Trained)
+	read := page.Document(classify.Trained)
 	doc := documentOf(read.Text)
 	doc.metadata, doc.warnings, doc.omitted, doc.links = read.Metadata, read.Warnings, read.Omitted, read.Links
 	doc.incomplete = slices.Contains(read.Warnings, shared.WarnPageCut)
@@ -52,10 +52,10 @@ func readMarkup(ctx context.Context, source Source, markup string, options htmld
 func documentOf(text htmldoc.Text) *document {
 	doc := &document{content: text.Content, anchor: text.Anchor}
 	for _, h := range text.Headings {
-		doc.headings = append(doc.headings, window.Heading(h))
+		doc.headings = append(doc.headings, excerpt.Heading(h))
 	}
 	for _, term := range text.Terms {
-		doc.terms = append(doc.terms, window.Heading(term))
+		doc.terms = append(doc.terms, excerpt.Heading(term))
 	}
 	return doc
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/askvalet/valet/shared"
 	"github.com/askvalet/valet/worker/internal/extract/pdftext"
 	"github.com/askvalet/valet/worker/internal/extract/picture"
-	"github.com/askvalet/valet/worker/internal/extract/visible"
+	"github.com/askvalet/valet/worker/internal/extract/sanitize"
 )
 
 // Warm compiles the PDF engine into its cache folder, from where later
@@ -74,7 +74,7 @@ func pdfMetadata(info pdftext.Info, pages int) shared.Metadata {
 var placeholderTitle = regexp.MustCompile(`(?i)^$|^untitled|^microsoft word - |\.(docx?|dvi|tex|indd|qxd|pdf|rtf|odt)$`)
 
 func isPlaceholderTitle(title string) bool {
-	return placeholderTitle.MatchString(visible.Line(title, maxTitleChars))
+	return placeholderTitle.MatchString(sanitize.Line(title, maxTitleChars))
 }
 
 func pdfFailure(err error, source Source) error {

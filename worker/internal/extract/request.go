@@ -7,9 +7,9 @@ import (
 
 	"github.com/askvalet/valet/shared"
 	"github.com/askvalet/valet/worker/internal/egress"
+	"github.com/askvalet/valet/worker/internal/extract/excerpt"
 	"github.com/askvalet/valet/worker/internal/extract/htmldoc"
 	"github.com/askvalet/valet/worker/internal/extract/pagerange"
-	"github.com/askvalet/valet/worker/internal/extract/window"
 	"github.com/askvalet/valet/worker/internal/tool"
 )
 
@@ -25,7 +25,7 @@ type Request struct {
 	// Kinds is the kinds of body that may be read.
 	Kinds  Kinds
 	html   htmldoc.Options
-	budget window.Budget
+	budget excerpt.Budget
 	// pages is the pages of a PDF, or the slides, to read.
 	pages pagerange.Set
 	// convert asks for a notebook, a feed or a CSV as Markdown.
@@ -58,7 +58,7 @@ func NewRequest(args shared.ScrapeArgs) (r Request, err error) {
 	if err := r.html.Check(); err != nil {
 		return r, tool.Invalid("%v", err)
 	}
-	r.budget = window.Budget{MaxChars: args.MaxChars, Offset: args.Offset, Focus: strings.TrimSpace(args.Focus)}
+	r.budget = excerpt.Budget{MaxChars: args.MaxChars, Offset: args.Offset, Focus: strings.TrimSpace(args.Focus)}
 	switch b := &r.budget; {
 	case b.MaxChars < 0 || b.MaxChars > MaxChars:
 		return r, tool.Invalid("max_chars is %d; it must be from 1 to %d", b.MaxChars, MaxChars)

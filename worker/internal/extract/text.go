@@ -3,8 +3,8 @@ package extract
 import (
 	"context"
 
-	"github.com/askvalet/valet/worker/internal/extract/visible"
-	"github.com/askvalet/valet/worker/internal/extract/window"
+	"github.com/askvalet/valet/worker/internal/extract/excerpt"
+	"github.com/askvalet/valet/worker/internal/extract/sanitize"
 )
 
 // textCost is the memory for a byte of text: it may decode to three, and that is held up to three times.
@@ -26,12 +26,12 @@ func readText(ctx context.Context, source Source, media string, request Request)
 			return doc, err
 		}
 	}
-	return &document{content: visible.Text(content)}, nil
+	return &document{content: sanitize.Text(content)}, nil
 }
 
 func markdownDocument(content string) *document {
-	doc := &document{content: visible.Text(content)}
-	doc.headings = window.MarkdownHeadings(doc.content)
+	doc := &document{content: sanitize.Text(content)}
+	doc.headings = excerpt.MarkdownHeadings(doc.content)
 	if len(doc.headings) > 0 && doc.headings[0].Level == 1 {
 		doc.metadata.Title = doc.headings[0].Text
 	}

@@ -7,12 +7,12 @@ import (
 
 	"golang.org/x/text/language"
 
-	"github.com/askvalet/valet/worker/internal/extract/visible"
+	"github.com/askvalet/valet/worker/internal/extract/sanitize"
 	"github.com/askvalet/valet/worker/internal/tool"
 )
 
 // Clean returns an argument without invisible characters and stray white space.
-func Clean(arg string) string { return visible.Line(arg, math.MaxInt) }
+func Clean(arg string) string { return sanitize.Line(arg, math.MaxInt) }
 
 // Required returns the clean value of an argument of 1 to maxChars characters.
 func Required(name, arg string, maxChars int) (string, error) {

@@ -32,8 +32,8 @@ var ErrTooLarge = errors.New("the answer is too large")
 type Spec struct {
 	// Name stands in messages, such as "Brave".
 	Name string
-	// Service is the tool's part of the User-Agent, from egress.Services.
-	Service string
+	// Tool is the name of the tool that asks, which the User-Agent gives.
+	Tool string
 	// URL is the operator's value of the setting URLSetting, and may be on a
 	// private address. DefaultURL serves where URL is blank, and may not.
 	URL, URLSetting, DefaultURL string
@@ -62,7 +62,7 @@ type Client struct {
 // Client returns a provider's client. It does no I/O. With an unusable URL,
 // every request is not_configured.
 func (e Env) Client(spec Spec) *Client {
-	c := &Client{spec: spec, agent: e.Identity.Agent(spec.Service), auth: http.Header{}}
+	c := &Client{spec: spec, agent: e.Identity.Agent(spec.Tool), auth: http.Header{}}
 	c.spec.MaxBytes = cmp.Or(spec.MaxBytes, defaultMaxBytes)
 	address, private := spec.DefaultURL, []netip.Prefix(nil)
 	if IsSet(spec.URL) {

@@ -20,7 +20,7 @@ import (
 )
 
 func newClient(spec provider.Spec) *provider.Client {
-	spec.Name, spec.Service, spec.URLSetting, spec.Key, spec.KeyHeader = "Acme", "Search", "ACME_URL", " "+pt.Key+"\n", "X-Key"
+	spec.Name, spec.Tool, spec.URLSetting, spec.Key, spec.KeyHeader = "Acme", "Search", "ACME_URL", " "+pt.Key+"\n", "X-Key"
 	return provider.Env{Identity: testkit.Identity()}.Client(spec)
 }
 

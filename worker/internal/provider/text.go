@@ -7,7 +7,7 @@ import (
 
 	"github.com/askvalet/valet/shared"
 	"github.com/askvalet/valet/worker/internal/egress"
-	"github.com/askvalet/valet/worker/internal/extract/visible"
+	"github.com/askvalet/valet/worker/internal/extract/sanitize"
 )
 
 // Limits on a provider's text, in characters.
@@ -21,13 +21,13 @@ const (
 
 // Text makes a provider's string fit for a result: one line of visible
 // characters, of bounded length, without any key.
-func (c *Client) Text(s string) string { return visible.Line(c.redact(s, minSecret), maxText) }
+func (c *Client) Text(s string) string { return sanitize.Line(c.redact(s, minSecret), maxText) }
 
-func (c *Client) quote(s string) string { return visible.Line(c.redact(s, 1), maxQuote) }
+func (c *Client) quote(s string) string { return sanitize.Line(c.redact(s, 1), maxQuote) }
 
 // redact runs before any cut, which could leave half of a key.
 func (c *Client) redact(s string, minLength int) string {
-	s = visible.Text(s)
+	s = sanitize.Text(s)
 	for _, secret := range c.secrets {
 		if len(secret) >= minLength {
 			s = strings.ReplaceAll(s, secret, "REDACTED")

@@ -57,7 +57,7 @@ func TestAFamilySharesAFileButNotItsVerdicts(t *testing.T) {
 	site := testkit.NewSite(t, testkit.Routes{filePath: testkit.Text("User-agent: Valet-Render\nDisallow: /")})
 	checker, q := newChecker(t, &fakeStore{}, newClock()), scrapeQuery(t, site.URL)
 	want(t, checker, q, "allowed")
-	q.Agent = testkit.Identity().Agent("Render")
+	q.Agent = testkit.Identity().Agent("render")
 	want(t, checker, q, "disallowed")
 	wantRequests(t, site, 1)
 	want(t, checker, webFetchQuery(t, site.URL), "allowed")

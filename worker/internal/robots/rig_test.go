@@ -65,7 +65,7 @@ func newChecker(t testing.TB, store Store, clock *clock) *Checker {
 }
 
 func scrapeQuery(t testing.TB, origin string) Query {
-	return Query{Agent: testkit.Identity().Agent("Scrape"), Policy: FamilyPolicy("Valet"), URL: parseURL(t, origin+"/shed")}
+	return Query{Agent: testkit.Identity().Agent("scrape"), Policy: FamilyPolicy("Valet"), URL: parseURL(t, origin+"/shed")}
 }
 
 func webFetchQuery(t testing.TB, origin string) Query {

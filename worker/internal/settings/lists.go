@@ -8,7 +8,7 @@ import (
 	"unicode"
 
 	"github.com/askvalet/valet/worker/internal/egress"
-	"github.com/askvalet/valet/worker/internal/page"
+	"github.com/askvalet/valet/worker/internal/fetch"
 )
 
 // fields splits a list that is written with commas, semicolons, spaces or lines.
@@ -38,10 +38,10 @@ func (r *Ranges) UnmarshalText(text []byte) error {
 }
 
 // Domains is a list of domains.
-type Domains struct{ Set page.Domains }
+type Domains struct{ Set fetch.Domains }
 
 // UnmarshalText reads the list.
 func (d *Domains) UnmarshalText(text []byte) (err error) {
-	d.Set, err = page.ParseDomains(fields(string(text)))
+	d.Set, err = fetch.ParseDomains(fields(string(text)))
 	return err
 }

@@ -72,7 +72,7 @@ func TestTheDefaultsAreThePublishedOnes(t *testing.T) {
 		t.Fatal(err)
 	}
 	valet, webFetch := s.Build("9.9.9", nil)
-	got := fmt.Sprintln(valet.Agent("Scrape").UserAgent, webFetch.Agent("WebFetch").UserAgent, s.CallsTopic, s.ReplyTopic, s.AllowCIDR.Prefixes)
+	got := fmt.Sprintln(valet.Agent("scrape").UserAgent, webFetch.Agent("WebFetch").UserAgent, s.CallsTopic, s.ReplyTopic, s.AllowCIDR.Prefixes)
 	const want = "Valet-Scrape/9.9.9 (+https://askvalet.ai/bot) TreadLightlyAI-WebFetch/0.1 (+https://treadlightly.ai/fetcher) valet-calls valet-replies []\n"
 	if got != want || s.Timeout != tool.DefaultTimeout {
 		t.Errorf("got %s and %v", got, s.Timeout)

@@ -107,7 +107,7 @@ func snapshots(ctx context.Context, collection *firestore.CollectionRef, field, 
 func paged(ctx context.Context, query firestore.Query) iter.Seq2[*firestore.DocumentSnapshot, error] {
 	return func(yield func(*firestore.DocumentSnapshot, error) bool) {
 		for next := query.Limit(pageSize); ; {
-			page, err := fetch(ctx, next)
+			page, err := getAll(ctx, next)
 			if err != nil {
 				yield(nil, err)
 				return

@@ -33,8 +33,8 @@ func patiently[T any](ctx context.Context, request func(context.Context) (T, err
 	return result, err
 }
 
-// fetch returns all that a query finds.
-func fetch(ctx context.Context, query firestore.Query) ([]*firestore.DocumentSnapshot, error) {
+// getAll returns all that a query finds.
+func getAll(ctx context.Context, query firestore.Query) ([]*firestore.DocumentSnapshot, error) {
 	return patiently(ctx, func(ctx context.Context) ([]*firestore.DocumentSnapshot, error) {
 		return query.Documents(ctx).GetAll()
 	})
@@ -42,7 +42,7 @@ func fetch(ctx context.Context, query firestore.Query) ([]*firestore.DocumentSna
 
 // list returns the documents that a query finds.
 func list[D any](ctx context.Context, query firestore.Query) ([]D, error) {
-	snapshots, err := fetch(ctx, query)
+	snapshots, err := getAll(ctx, query)
 	docs := make([]D, len(snapshots))
 	for i := 0; i < len(docs) && err == nil; i++ {
 		docs[i], err = decode[D](snapshots[i])

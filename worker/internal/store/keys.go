@@ -49,7 +49,7 @@ func (f *Firestore) PutKey(ctx context.Context, r apikey.Record) error {
 
 // Keys lists every key, oldest first.
 func (f *Firestore) Keys(ctx context.Context) ([]apikey.Key, error) {
-	snapshots, err := fetch(ctx, f.client.Collection(keysCollection).Query)
+	snapshots, err := getAll(ctx, f.client.Collection(keysCollection).Query)
 	if err != nil {
 		return nil, err
 	}

@@ -13,7 +13,7 @@ import (
 	"github.com/askvalet/valet/worker/internal/account"
 	"github.com/askvalet/valet/worker/internal/apikey"
 	"github.com/askvalet/valet/worker/internal/execute"
-	"github.com/askvalet/valet/worker/internal/page"
+	"github.com/askvalet/valet/worker/internal/fetch"
 	"github.com/askvalet/valet/worker/internal/sitelimit"
 )
 
@@ -24,7 +24,7 @@ const marketGolden = "testdata/market-v1.json"
 var (
 	sampleAccount = account.Account{Name: "acme", Prices: account.Prices{"*": 800}, CapMicros: new(int64(5000)), Suspended: true}
 	sampleBudget  = account.Budget{OpeningMicros: 1, SpentMicros: 2, CountedBefore: "a", RecentMicros: 3, RecentBefore: "b", ClosedBefore: "c"}
-	sampleRule    = page.SiteRule{Domain: "a.example", Blocked: true, Rate: 0.5}
+	sampleRule    = fetch.SiteRule{Domain: "a.example", Blocked: true, Rate: 0.5}
 	sampleState   = sitelimit.State{Site: "https://a.example", Next: noon, PausedUntil: noon, NoticedAt: noon, Expires: noon}
 	sampleKey     = apikey.Record{Key: apikey.Key{ID: "k", Account: "acme", Created: noon, Revoked: noon}, Hash: []byte("hash")}
 )
@@ -41,7 +41,7 @@ func marketFormatIsWritten(t *testing.T, f *Firestore) {
 	must(t, errors.Join(err,
 		f.UpdateAccount(ctx, "acme", func(a *account.Account) { *a = sampleAccount }),
 		f.UpdateBudget(ctx, "acme", account.MonthOf(noon), func(b *account.Budget) bool { *b = sampleBudget; return true }),
-		f.UpdateSiteRule(ctx, "a.example", func(r *page.SiteRule) { *r = sampleRule }),
+		f.UpdateSiteRule(ctx, "a.example", func(r *fetch.SiteRule) { *r = sampleRule }),
 		f.UpdateSite(ctx, sampleState.Site, func(s *sitelimit.State) bool { *s = sampleState; return true }),
 		f.PutKey(ctx, sampleKey)))
 	wantStored(t, f, marketGolden, callsCollection, accountsCollection, budgetsCollection, siteRulesCollection, siteLeasesCollection, keysCollection)
@@ -59,7 +59,7 @@ func marketFormatOpens(t *testing.T, f *Firestore) {
 	must(t, errors.Join(accountsErr, budgetErr, rulesErr, statesErr, keyErr, sumErr))
 	equal(t, accounts, map[string]account.Account{"acme": sampleAccount})
 	equal(t, budget, sampleBudget)
-	equal(t, rules, page.SiteRules{"a.example": sampleRule})
+	equal(t, rules, fetch.SiteRules{"a.example": sampleRule})
 	equal(t, states, []sitelimit.State{sampleState})
 	equal(t, key, sampleKey)
 	equal(t, sum, 800)

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/askvalet/valet/worker/internal/account"
-	"github.com/askvalet/valet/worker/internal/page"
+	"github.com/askvalet/valet/worker/internal/fetch"
 	"github.com/askvalet/valet/worker/internal/sitelimit"
 )
 
@@ -58,8 +58,8 @@ func (m *Memory) UpdateBudget(_ context.Context, name string, month account.Mont
 	return nil
 }
 
-// SiteRules implements page.Fleet. A single process has only the rules of its settings.
-func (*Memory) SiteRules(context.Context) (page.SiteRules, error) { return page.SiteRules{}, nil }
+// SiteRules implements fetch.Fleet. A single process has only the rules of its settings.
+func (*Memory) SiteRules(context.Context) (fetch.SiteRules, error) { return fetch.SiteRules{}, nil }
 
 // UpdateSite implements sitelimit.Store.
 func (m *Memory) UpdateSite(_ context.Context, site string, change func(*sitelimit.State) bool) error {

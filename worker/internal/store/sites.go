@@ -8,7 +8,7 @@ import (
 
 	"cloud.google.com/go/firestore"
 
-	"github.com/askvalet/valet/worker/internal/page"
+	"github.com/askvalet/valet/worker/internal/fetch"
 	"github.com/askvalet/valet/worker/internal/sitelimit"
 )
 
@@ -36,33 +36,33 @@ func (f *Firestore) siteRulesRef() *firestore.DocumentRef {
 	return f.client.Collection(siteRulesCollection).Doc("all")
 }
 
-// SiteRules implements page.Fleet.
-func (f *Firestore) SiteRules(ctx context.Context) (page.SiteRules, error) {
+// SiteRules implements fetch.Fleet.
+func (f *Firestore) SiteRules(ctx context.Context) (fetch.SiteRules, error) {
 	doc, _, err := get[siteRulesDocument](ctx, f.siteRulesRef())
-	rules := page.SiteRules{}
+	rules := fetch.SiteRules{}
 	for _, entry := range doc.Rules {
-		rules[entry.Domain] = page.SiteRule(entry)
+		rules[entry.Domain] = fetch.SiteRule(entry)
 	}
 	return rules, err
 }
 
 // UpdateSiteRule changes one domain's rule, and drops it if it then says nothing. change may be called more than once.
-func (f *Firestore) UpdateSiteRule(ctx context.Context, domain string, change func(*page.SiteRule)) error {
+func (f *Firestore) UpdateSiteRule(ctx context.Context, domain string, change func(*fetch.SiteRule)) error {
 	full := false
 	err := modify(ctx, f.siteRulesRef(), func(doc *siteRulesDocument) bool {
-		rule := page.SiteRule{Domain: domain}
+		rule := fetch.SiteRule{Domain: domain}
 		if at := slices.IndexFunc(doc.Rules, func(entry siteRuleEntry) bool { return entry.Domain == domain }); at >= 0 {
-			rule = page.SiteRule(doc.Rules[at])
+			rule = fetch.SiteRule(doc.Rules[at])
 			doc.Rules = slices.Delete(doc.Rules, at, at+1)
 		}
 		if change(&rule); rule.Blocked || rule.Rate > 0 {
 			doc.Rules = append(doc.Rules, siteRuleEntry(rule))
 		}
-		doc.V, full = siteRulesVersion, len(doc.Rules) > page.MaxSiteRules
+		doc.V, full = siteRulesVersion, len(doc.Rules) > fetch.MaxSiteRules
 		return !full
 	})
 	if full {
-		return fmt.Errorf("only %d domains can have a rule", page.MaxSiteRules)
+		return fmt.Errorf("only %d domains can have a rule", fetch.MaxSiteRules)
 	}
 	return err
 }

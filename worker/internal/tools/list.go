@@ -2,10 +2,13 @@
 package tools
 
 import (
+	"slices"
+
+	"github.com/askvalet/valet/shared"
 	"github.com/askvalet/valet/worker/internal/browser"
 	"github.com/askvalet/valet/worker/internal/egress"
 	"github.com/askvalet/valet/worker/internal/extract"
-	"github.com/askvalet/valet/worker/internal/page"
+	"github.com/askvalet/valet/worker/internal/fetch"
 	"github.com/askvalet/valet/worker/internal/provider"
 	"github.com/askvalet/valet/worker/internal/tool"
 	"github.com/askvalet/valet/worker/internal/tools/finance"
@@ -21,7 +24,7 @@ import (
 type Parts struct {
 	Valet, WebFetch egress.Identity
 	Guard           *egress.Guard
-	Gate            *page.Gate
+	Gate            *fetch.Gate
 	Extractor       *extract.Extractor
 	Browsers        *browser.Pool
 	Tickets         tool.Tickets
@@ -32,18 +35,23 @@ type Parts struct {
 func List(p Parts) []tool.Tool {
 	providers := provider.Env{Config: p.Providers, Identity: p.Valet, Tickets: p.Tickets}
 	return []tool.Tool{
-		Scrape(page.FamilyProfile(p.Valet, "Scrape"), p.Gate, p.Extractor),
-		Render(page.FamilyProfile(p.Valet, "Render"), p.Gate, p.Browsers, p.Extractor),
-		Screenshot(page.FamilyProfile(p.Valet, "Screenshot"), p.Gate, p.Browsers),
+		Scrape(fetch.FamilyProfile(p.Valet, "scrape"), p.Gate, p.Extractor),
+		Render(fetch.FamilyProfile(p.Valet, "render"), p.Gate, p.Browsers, p.Extractor),
+		Screenshot(fetch.FamilyProfile(p.Valet, "screenshot"), p.Gate, p.Browsers),
 		uptime.Tool(p.Valet, p.Gate, p.Guard),
 		search.Tool(providers),
 		finance.Tool(providers),
 		geocode.Tool(providers),
 		packages.Tool(providers),
 		fx.Tool(providers),
-		webfetch.Tool(page.WebFetchProfile(p.WebFetch), p.Gate, p.Extractor, p.Tickets),
+		webfetch.Tool(fetch.WebFetchProfile(p.WebFetch), p.Gate, p.Extractor, p.Tickets),
 	}
 }
 
 // Names returns the name of every tool. Building a tool does no I/O and uses none of its parts.
 func Names() []string { return tool.Names(List(Parts{Browsers: &browser.Pool{}})) }
+
+// FamilyNames returns the tools that go by the family's identity. webfetch has an identity of its own.
+func FamilyNames() []string {
+	return slices.DeleteFunc(Names(), func(name string) bool { return name == shared.WebFetchArgs{}.Tool() })
+}

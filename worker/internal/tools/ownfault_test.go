@@ -15,8 +15,8 @@ import (
 	"github.com/askvalet/valet/shared"
 	"github.com/askvalet/valet/worker/internal/egress"
 	"github.com/askvalet/valet/worker/internal/extract"
-	"github.com/askvalet/valet/worker/internal/page"
-	"github.com/askvalet/valet/worker/internal/page/pagetest"
+	"github.com/askvalet/valet/worker/internal/fetch"
+	"github.com/askvalet/valet/worker/internal/fetch/fetchtest"
 	"github.com/askvalet/valet/worker/internal/robots"
 	"github.com/askvalet/valet/worker/internal/testkit"
 	"github.com/askvalet/valet/worker/internal/tool"
@@ -43,14 +43,14 @@ func outcomes(t *testing.T, network egress.Network, cache robots.Store, url stri
 	guard := egress.NewGuardOn(network, []netip.Prefix{netip.MustParsePrefix("127.0.0.1/32")})
 	client, log := egress.NewClient(guard, nil), slog.New(slog.DiscardHandler)
 	defer client.Close()
-	gate := page.NewGate(page.Rules{}, client, robots.NewChecker(client, cache, log), nil, log)
-	scrape := tools.Scrape(page.FamilyProfile(testkit.Identity(), "Scrape"), gate, extract.New(""))
-	_, scraped := pagetest.Run(t.Context(), scrape, &tool.Call{}, shared.ScrapeArgs{URL: url})
-	_, probed := pagetest.Run(t.Context(), uptime.Tool(testkit.Identity(), gate, guard), &tool.Call{Timeout: tool.DefaultTimeout}, shared.UptimeArgs{URL: url})
-	if err := errors.Join(scraped, probed); pagetest.Outcome(scraped) == shared.InternalError && strings.Contains(err.Error(), "orchard") {
+	gate := fetch.NewGate(fetch.Rules{}, client, robots.NewChecker(client, cache, log), nil, log)
+	scrape := tools.Scrape(fetch.FamilyProfile(testkit.Identity(), "Scrape"), gate, extract.New(""))
+	_, scraped := fetchtest.Run(t.Context(), scrape, &tool.Call{}, shared.ScrapeArgs{URL: url})
+	_, probed := fetchtest.Run(t.Context(), uptime.Tool(testkit.Identity(), gate, guard), &tool.Call{Timeout: tool.DefaultTimeout}, shared.UptimeArgs{URL: url})
+	if err := errors.Join(scraped, probed); fetchtest.Outcome(scraped) == shared.InternalError && strings.Contains(err.Error(), "orchard") {
 		t.Errorf("the log would name the site: %v", err)
 	}
-	return [2]shared.Code{pagetest.Outcome(scraped), pagetest.Outcome(probed)}
+	return [2]shared.Code{fetchtest.Outcome(scraped), fetchtest.Outcome(probed)}
 }
 
 func TestOurOwnFaultIsNeverBilledOrHeldAgainstASite(t *testing.T) {

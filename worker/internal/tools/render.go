@@ -10,13 +10,13 @@ import (
 	"github.com/askvalet/valet/worker/internal/browser"
 	"github.com/askvalet/valet/worker/internal/egress"
 	"github.com/askvalet/valet/worker/internal/extract"
-	"github.com/askvalet/valet/worker/internal/extract/visible"
-	"github.com/askvalet/valet/worker/internal/page"
+	"github.com/askvalet/valet/worker/internal/extract/sanitize"
+	"github.com/askvalet/valet/worker/internal/fetch"
 	"github.com/askvalet/valet/worker/internal/tool"
 )
 
 // Render returns the render tool.
-func Render(profile page.Profile, gate *page.Gate, pool *browser.Pool, extractor *extract.Extractor) tool.Tool {
+func Render(profile fetch.Profile, gate *fetch.Gate, pool *browser.Pool, extractor *extract.Extractor) tool.Tool {
 	info := tool.Info{
 		Description: "Read one web page as Markdown after running its scripts in a real browser. " +
 			"It is slower than scrape, so use it when scrape warns needs_javascript or misses content; for a PDF or other file, use scrape. " +
@@ -24,7 +24,7 @@ func Render(profile page.Profile, gate *page.Gate, pool *browser.Pool, extractor
 		Positional: []string{"url"}, Missing: pool.Missing(), Browser: true,
 	}
 	return tool.New(info, func(ctx context.Context, call *tool.Call, args shared.RenderArgs) (*shared.Page, error) {
-		target := page.Target{URL: args.URL, AllowedDomains: args.AllowedDomains, BlockedDomains: args.BlockedDomains}
+		target := fetch.Target{URL: args.URL, AllowedDomains: args.AllowedDomains, BlockedDomains: args.BlockedDomains}
 		load, err := beginLoad(call, profile, gate, target, args.WaitFor, args.WaitMS)
 		if err != nil {
 			return nil, err
@@ -66,13 +66,13 @@ func browserWarnings(warnings []string, loaded *browser.Loaded) []string {
 // route returns a fragment by which an application chooses its page, such as "#/orders", and "" for any other.
 func route(fragment string) string {
 	if strings.HasPrefix(fragment, "#/") || strings.HasPrefix(fragment, "#!") {
-		return visible.Text(fragment)
+		return sanitize.Text(fragment)
 	}
 	return ""
 }
 
 // beginLoad checks the arguments that the browser tools share. The caller ends the request's visit.
-func beginLoad(call *tool.Call, profile page.Profile, gate *page.Gate, target page.Target, waitFor string, waitMS int) (browser.Request, error) {
+func beginLoad(call *tool.Call, profile fetch.Profile, gate *fetch.Gate, target fetch.Target, waitFor string, waitMS int) (browser.Request, error) {
 	if err := within("wait_ms", waitMS, 0, int(tool.MaxTimeout.Milliseconds())); err != nil {
 		return browser.Request{}, err
 	}

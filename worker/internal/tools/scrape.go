@@ -5,12 +5,12 @@ import (
 
 	"github.com/askvalet/valet/shared"
 	"github.com/askvalet/valet/worker/internal/extract"
-	"github.com/askvalet/valet/worker/internal/page"
+	"github.com/askvalet/valet/worker/internal/fetch"
 	"github.com/askvalet/valet/worker/internal/tool"
 )
 
 // Scrape returns the scrape tool.
-func Scrape(profile page.Profile, gate *page.Gate, extractor *extract.Extractor) tool.Tool {
+func Scrape(profile fetch.Profile, gate *fetch.Gate, extractor *extract.Extractor) tool.Tool {
 	info := tool.Info{
 		Description: "Read one web page or PDF as Markdown, with one HTTP request and no scripts. " +
 			"This is the fastest way to read a URL, so try it first, and use render only if the result warns needs_javascript. " +
@@ -18,7 +18,7 @@ func Scrape(profile page.Profile, gate *page.Gate, extractor *extract.Extractor)
 		Positional: []string{"url"},
 	}
 	return tool.New(info, func(ctx context.Context, call *tool.Call, args shared.ScrapeArgs) (*shared.Page, error) {
-		visit, err := gate.Begin(call, profile, page.Target{URL: args.URL, AllowedDomains: args.AllowedDomains, BlockedDomains: args.BlockedDomains})
+		visit, err := gate.Begin(call, profile, fetch.Target{URL: args.URL, AllowedDomains: args.AllowedDomains, BlockedDomains: args.BlockedDomains})
 		if err != nil {
 			return nil, err
 		}

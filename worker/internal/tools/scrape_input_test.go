@@ -12,8 +12,8 @@ import (
 	"go.uber.org/goleak"
 
 	"github.com/askvalet/valet/shared"
-	"github.com/askvalet/valet/worker/internal/page"
-	"github.com/askvalet/valet/worker/internal/page/pagetest"
+	"github.com/askvalet/valet/worker/internal/fetch"
+	"github.com/askvalet/valet/worker/internal/fetch/fetchtest"
 	"github.com/askvalet/valet/worker/internal/testkit"
 )
 
@@ -22,8 +22,8 @@ func TestScrapeAvoidsTheFaultsReportedOfOtherFetchers(t *testing.T) {
 	for _, c := range cases {
 		t.Run(c.ID, func(t *testing.T) {
 			site := c.Serve(t)
-			out, err := newScraper(t, page.Rules{}).run(c.Arguments(t, site).ScrapeArgs)
-			failure := pagetest.Want(t, err, c.Expect)
+			out, err := newScraper(t, fetch.Rules{}).run(c.Arguments(t, site).ScrapeArgs)
+			failure := fetchtest.Want(t, err, c.Expect)
 			if failure == nil {
 				c.CheckPage(t, out)
 				return
@@ -57,7 +57,7 @@ func TestScrapeEndsInACodeWhateverTheSiteDoesAndLeaksNothing(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			site := testkit.NewSite(t, testkit.Routes{"/": c.answer, "/warm": testkit.Text("a")})
-			s, args := newScraper(t, page.Rules{SiteRate: 5}), shared.ScrapeArgs{URL: site.URL}
+			s, args := newScraper(t, fetch.Rules{SiteRate: 5}), shared.ScrapeArgs{URL: site.URL}
 			s.read(site.URL + "/warm")
 			if c.code == shared.SiteTimeout {
 				args.TimeoutS = 1
@@ -77,7 +77,7 @@ func TestScrapeFollowsTenRedirectsAndNoMore(t *testing.T) {
 		}
 		io.WriteString(w, "pears")
 	}})
-	s := newScraper(t, page.Rules{})
+	s := newScraper(t, fetch.Rules{})
 	if out := s.read(site.URL + "/" + strings.Repeat("a", 10)); len(out.Redirects) != 10 {
 		t.Errorf("got %q", out.Redirects)
 	}
@@ -102,7 +102,7 @@ func TestScrapeCutsAPageAt10MiBAfterDecompression(t *testing.T) {
 			}
 		}),
 	})
-	s := newScraper(t, page.Rules{SiteRate: 5})
+	s := newScraper(t, fetch.Rules{SiteRate: 5})
 	for path, want := range map[string]struct {
 		tail string
 		cut  bool
@@ -120,8 +120,8 @@ func TestScrapeReturnsWhatAnErrorPageSaid(t *testing.T) {
 			w.WriteHeader(status)
 			io.WriteString(w, "<html><p>No pears")
 		}})
-		out, err := newScraper(t, page.Rules{}).run(shared.ScrapeArgs{URL: site.URL, Selector: "table", Offset: 500})
-		if got := pagetest.Want(t, err, shared.HTTPError); got.Status != status || got.Retryable != retryable || !strings.Contains(out.Content, "No pears") {
+		out, err := newScraper(t, fetch.Rules{}).run(shared.ScrapeArgs{URL: site.URL, Selector: "table", Offset: 500})
+		if got := fetchtest.Want(t, err, shared.HTTPError); got.Status != status || got.Retryable != retryable || !strings.Contains(out.Content, "No pears") {
 			t.Errorf("got %+v, %+v", got, out)
 		}
 	}
@@ -131,7 +131,7 @@ func TestScrapeGivesAnEmptyPageAsAnEmptyResult(t *testing.T) {
 	for _, answer := range []http.HandlerFunc{
 		testkit.HTML(""), testkit.Status(http.StatusNoContent), testkit.WithHeader("Content-Encoding", "gzip", testkit.Text("")),
 	} {
-		out := newScraper(t, page.Rules{}).read(testkit.NewSite(t, testkit.Routes{"/": answer}).URL)
+		out := newScraper(t, fetch.Rules{}).read(testkit.NewSite(t, testkit.Routes{"/": answer}).URL)
 		if out.Content != "" || !slices.Equal(out.Warnings, []string{shared.WarnEmpty}) {
 			t.Errorf("got %+v", out)
 		}
@@ -147,7 +147,7 @@ func TestScrapeTakesASitesMarkdownUnlessTheArgumentsNeedHTML(t *testing.T) {
 			testkit.HTML("<p>Pears")(w, r)
 		}
 	}})
-	s := newScraper(t, page.Rules{})
+	s := newScraper(t, fetch.Rules{})
 	if out := s.read(site.URL); out.Content != own || out.Title != "Orchard" || out.ContentType != "text/markdown" {
 		t.Errorf("got %+v", out)
 	}
@@ -159,7 +159,7 @@ func TestScrapeTakesASitesMarkdownUnlessTheArgumentsNeedHTML(t *testing.T) {
 }
 
 func TestScrapeNamesABadArgumentBeforeAnyRequest(t *testing.T) {
-	site, s := testkit.NewSite(t, nil), newScraper(t, page.Rules{})
+	site, s := testkit.NewSite(t, nil), newScraper(t, fetch.Rules{})
 	for name, args := range map[string]shared.ScrapeArgs{
 		"format": {Format: "pdf"}, "scope": {Scope: "all"}, "selector": {Selector: "p["}, "exclude": {Exclude: ">>"},
 		"max_chars": {MaxChars: 1_000_001}, "offset": {Offset: -1}, "focus": {Focus: "a", Offset: 1}, "timeout_s": {TimeoutS: 61},

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/askvalet/valet/shared"
-	"github.com/askvalet/valet/worker/internal/page"
+	"github.com/askvalet/valet/worker/internal/fetch"
 	"github.com/askvalet/valet/worker/internal/testkit"
 )
 
@@ -16,7 +16,7 @@ func scrapeSite(t *testing.T, robots string) *testkit.Site {
 
 func TestScrapeNeverRequestsARefusedPageAndQuotesTheRule(t *testing.T) {
 	site := scrapeSite(t, "User-agent: *\nAllow: /\nUser-agent: valet\ndisallow:/shed # tools\nCrawl-delay: 9999")
-	s := newScraper(t, page.Rules{})
+	s := newScraper(t, fetch.Rules{})
 	for _, path := range []string{"/shed", "/a/../shed", "/%73hed", `\shed`, "/a/%2e%2e/shed?b"} {
 		got := s.fails(shared.ScrapeArgs{URL: site.URL + path}, shared.RobotsDisallowed)
 		if *got.Robots != (shared.RobotsDetail{URL: site.URL + "/robots.txt", Group: "valet", Rule: "disallow:/shed", Line: 4}) || got.Retryable {
@@ -34,7 +34,7 @@ func TestScrapeChecksARedirectHopAgainstItsOwnSite(t *testing.T) {
 		"/robots.txt": testkit.Text("User-agent: *\nDisallow: /barn"),
 		"/1":          testkit.Redirect(other.URL + "/shed"), "/2": testkit.Redirect(other.URL + "/barn"),
 	})
-	s := newScraper(t, page.Rules{})
+	s := newScraper(t, fetch.Rules{})
 	if got := s.fails(shared.ScrapeArgs{URL: site.URL + "/1"}, shared.RobotsDisallowed); got.URL != other.URL+"/shed" {
 		t.Errorf("got %+v", got)
 	}
@@ -44,7 +44,7 @@ func TestScrapeChecksARedirectHopAgainstItsOwnSite(t *testing.T) {
 
 func TestScrapeRequestsNoPageWhileRobotsIsUnreachable(t *testing.T) {
 	for _, status := range []int{http.StatusTooManyRequests, http.StatusInternalServerError} {
-		site, s := testkit.NewSite(t, testkit.Routes{"/robots.txt": testkit.Status(status)}), newScraper(t, page.Rules{})
+		site, s := testkit.NewSite(t, testkit.Routes{"/robots.txt": testkit.Status(status)}), newScraper(t, fetch.Rules{})
 		for range 2 {
 			if got := s.fails(shared.ScrapeArgs{URL: site.URL}, shared.RobotsUnreachable); got.RetryAfterS < 1 || got.RetryAfterS > 60 {
 				t.Errorf("got %+v", got)
@@ -59,13 +59,13 @@ func TestScrapeReportsTheSitesSignalsAndRefusesAIInputOnlyIfTold(t *testing.T) {
 	inFile := scrapeSite(t, "User-agent: *\nContent-Signal: "+no+"\nAllow: /")
 	inHeader := testkit.NewSite(t, testkit.Routes{"/": testkit.WithHeader("Content-Signal", no,
 		testkit.WithHeader("X-Robots-Tag", "noindex", testkit.WithHeader("X-Robots-Tag", "noai", testkit.Text("pears"))))})
-	obeying := newScraper(t, page.Rules{ObeyAIInput: true})
+	obeying := newScraper(t, fetch.Rules{ObeyAIInput: true})
 	obeying.read(scrapeSite(t, "User-agent: *\nContent-Signal: ai-train=no, ai-input=yes").URL)
 	for site, tag := range map[*testkit.Site]string{inFile: "", inHeader: "noindex, noai"} {
 		if out, err := obeying.run(shared.ScrapeArgs{URL: site.URL}); out != nil || err == nil || !strings.HasPrefix(err.Error(), "usage_disallowed") {
 			t.Errorf("got %+v, %v", out, err)
 		}
-		if got := newScraper(t, page.Rules{}).read(site.URL).Metadata; got.ContentSignal != no || got.XRobotsTag != tag {
+		if got := newScraper(t, fetch.Rules{}).read(site.URL).Metadata; got.ContentSignal != no || got.XRobotsTag != tag {
 			t.Errorf("got %+v", got)
 		}
 	}
@@ -76,8 +76,8 @@ func TestScrapeHoldsDomainListsOnEveryHop(t *testing.T) {
 	other := scrapeSite(t, "")
 	named := strings.Replace(other.URL, "127.0.0.1", "localhost", 1)
 	site := testkit.NewSite(t, testkit.Routes{"/": testkit.Redirect(named)})
-	blocked, _ := page.ParseDomains([]string{"localhost"})
-	operator, open := newScraper(t, page.Rules{Blocked: blocked}), newScraper(t, page.Rules{})
+	blocked, _ := fetch.ParseDomains([]string{"localhost"})
+	operator, open := newScraper(t, fetch.Rules{Blocked: blocked}), newScraper(t, fetch.Rules{})
 	for _, address := range []string{named, site.URL} {
 		operator.fails(shared.ScrapeArgs{URL: address, AllowedDomains: []string{"localhost", "127.0.0.1"}}, shared.DomainBlocked)
 		open.fails(shared.ScrapeArgs{URL: address, BlockedDomains: []string{" LocalHost "}}, shared.DomainBlocked)
@@ -92,7 +92,7 @@ func TestScrapeHoldsDomainListsOnEveryHop(t *testing.T) {
 func TestScrapeRemembersASitesRetryAfter(t *testing.T) {
 	for _, status := range []int{http.StatusTooManyRequests, http.StatusServiceUnavailable} {
 		site := testkit.NewSite(t, testkit.Routes{"/": testkit.WithHeader("Retry-After", "600", testkit.Status(status))})
-		s := newScraper(t, page.Rules{SiteRate: 5})
+		s := newScraper(t, fetch.Rules{SiteRate: 5})
 		for _, code := range []shared.Code{shared.HTTPError, shared.RateLimited} {
 			if got := s.fails(shared.ScrapeArgs{URL: site.URL}, code); got.RetryAfterS < 500 || got.RetryAfterS > 600 || !got.Retryable {
 				t.Errorf("got %+v", got)
@@ -104,7 +104,7 @@ func TestScrapeRemembersASitesRetryAfter(t *testing.T) {
 }
 
 func TestScrapeHoldsBackPastTheSiteRate(t *testing.T) {
-	site, s := scrapeSite(t, ""), newScraper(t, page.Rules{SiteRate: 0.001})
+	site, s := scrapeSite(t, ""), newScraper(t, fetch.Rules{SiteRate: 0.001})
 	s.read(site.URL)
 	s.fails(shared.ScrapeArgs{URL: site.URL}, shared.RateLimited)
 	site.Saw(t, "/robots.txt", "/")

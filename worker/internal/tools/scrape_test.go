@@ -12,8 +12,8 @@ import (
 
 	"github.com/askvalet/valet/shared"
 	"github.com/askvalet/valet/worker/internal/extract"
-	"github.com/askvalet/valet/worker/internal/page"
-	"github.com/askvalet/valet/worker/internal/page/pagetest"
+	"github.com/askvalet/valet/worker/internal/fetch"
+	"github.com/askvalet/valet/worker/internal/fetch/fetchtest"
 	"github.com/askvalet/valet/worker/internal/testkit"
 	"github.com/askvalet/valet/worker/internal/tool"
 	"github.com/askvalet/valet/worker/internal/tools"
@@ -25,18 +25,18 @@ type scraper struct {
 	tool tool.Tool
 }
 
-func newScraper(t *testing.T, rules page.Rules, trusted ...*testkit.Site) scraper {
-	return scraperAs(t, page.FamilyProfile(testkit.Identity(), "Scrape"), pagetest.Gate(t, rules, trusted...))
+func newScraper(t *testing.T, rules fetch.Rules, trusted ...*testkit.Site) scraper {
+	return scraperAs(t, fetch.FamilyProfile(testkit.Identity(), "Scrape"), fetchtest.Gate(t, rules, trusted...))
 }
 
-func scraperAs(t *testing.T, profile page.Profile, gate *page.Gate) scraper {
+func scraperAs(t *testing.T, profile fetch.Profile, gate *fetch.Gate) scraper {
 	extractor := extract.New("")
 	t.Cleanup(func() { _ = extractor.Close() })
 	return scraper{t, tools.Scrape(profile, gate, extractor)}
 }
 
 func (s scraper) run(args shared.ScrapeArgs) (*shared.Page, error) {
-	return pagetest.Run(s.t.Context(), s.tool, &tool.Call{}, args)
+	return fetchtest.Run(s.t.Context(), s.tool, &tool.Call{}, args)
 }
 
 func (s scraper) read(address string) *shared.Page {
@@ -56,12 +56,12 @@ func (s scraper) ok(args shared.ScrapeArgs) *shared.Page {
 func (s scraper) fails(args shared.ScrapeArgs, code shared.Code) shared.Error {
 	s.t.Helper()
 	_, err := s.run(args)
-	return *pagetest.Want(s.t, err, code)
+	return *fetchtest.Want(s.t, err, code)
 }
 
 func TestScrapeRequestsOnlyOnDemandAndNeverRetries(t *testing.T) {
 	site := testkit.NewSite(t, testkit.Routes{"/busy": testkit.Status(http.StatusServiceUnavailable), "/drop": testkit.Raw("")})
-	s := newScraper(t, page.Rules{})
+	s := newScraper(t, fetch.Rules{})
 	site.Saw(t)
 	s.fails(shared.ScrapeArgs{URL: site.URL + "/busy"}, shared.HTTPError)
 	s.fails(shared.ScrapeArgs{URL: site.URL + "/drop"}, shared.SiteUnreachable)
@@ -76,7 +76,7 @@ func TestScrapeReadsOnePageAndRunsNoScripts(t *testing.T) {
 			<script src=/a.js></script><script>document.write("scripted")</script>
 			<p>Pears <a href=/next>and more</a><img src=/a.png><iframe src=/frame></iframe>`))),
 	})
-	if out := newScraper(t, page.Rules{}).read(site.URL); !strings.Contains(out.Content, "Pears") || strings.Contains(out.Content, "scripted") {
+	if out := newScraper(t, fetch.Rules{}).read(site.URL); !strings.Contains(out.Content, "Pears") || strings.Contains(out.Content, "scripted") {
 		t.Errorf("got %q", out.Content)
 	}
 	site.Saw(t, "/robots.txt", "/")
@@ -91,7 +91,7 @@ func TestScrapeKeepsNothingOfAPage(t *testing.T) {
 		"/":      testkit.WithHeader("Etag", `"1"`, testkit.WithHeader("Cache-Control", "max-age=999", testkit.Text("pears"))),
 		"/other": testkit.Text("plums"),
 	})
-	s := newScraper(t, page.Rules{})
+	s := newScraper(t, fetch.Rules{})
 	first := s.read(site.URL)
 	s.read(site.URL)
 	s.read(site.URL + "/other") // through the buffer that the first page came in
@@ -110,7 +110,7 @@ func scrapeHops(t *testing.T) *testkit.Site {
 }
 
 func TestScrapeGivesItsHonestNameAndNoCookieOnEveryRequest(t *testing.T) {
-	site, s := scrapeHops(t), newScraper(t, page.Rules{})
+	site, s := scrapeHops(t), newScraper(t, fetch.Rules{})
 	s.read(site.URL)
 	s.read(site.URL)
 	site.Saw(t, "/robots.txt", "/rules", "/", "/end", "/", "/end")
@@ -125,8 +125,8 @@ func TestScrapeGivesItsHonestNameAndNoCookieOnEveryRequest(t *testing.T) {
 
 func TestScrapeHasNoArgumentThatSetsAHeaderOrLiftsAPromise(t *testing.T) {
 	for _, name := range []string{"headers", "user_agent", "cookies", "ignore_robots", "insecure", "proxy"} {
-		_, err := newScraper(t, page.Rules{}).tool.Prepare(fmt.Appendf(nil, `{%q: true}`, name))
-		if got := pagetest.Want(t, err, shared.InvalidCall); !strings.Contains(got.Message, name) {
+		_, err := newScraper(t, fetch.Rules{}).tool.Prepare(fmt.Appendf(nil, `{%q: true}`, name))
+		if got := fetchtest.Want(t, err, shared.InvalidCall); !strings.Contains(got.Message, name) {
 			t.Errorf("got %v", got)
 		}
 	}
@@ -139,7 +139,7 @@ func TestScrapeSignsEachRequestAfresh(t *testing.T) {
 		header.Set("Signature", fmt.Sprint(signed, u.Path))
 	}
 	site := scrapeHops(t)
-	scraperAs(t, page.FamilyProfile(identity, "Scrape"), pagetest.Gate(t, page.Rules{})).read(site.URL)
+	scraperAs(t, fetch.FamilyProfile(identity, "scrape"), fetchtest.Gate(t, fetch.Rules{})).read(site.URL)
 	var got []string
 	for _, r := range site.Requests() {
 		got = append(got, r.Header["Signature"]...)
@@ -152,7 +152,7 @@ func TestScrapeSignsEachRequestAfresh(t *testing.T) {
 func TestScrapeIsAnonymous(t *testing.T) {
 	other := testkit.NewSite(t, nil)
 	login := strings.Replace(other.URL, "//", "//me:secret@", 1)
-	site, s := testkit.NewSite(t, testkit.Routes{"/": testkit.Redirect(login)}), newScraper(t, page.Rules{})
+	site, s := testkit.NewSite(t, testkit.Routes{"/": testkit.Redirect(login)}), newScraper(t, fetch.Rules{})
 	for address, code := range map[string]shared.Code{login: shared.InvalidCall, site.URL: shared.BadRedirect} {
 		if got := s.fails(shared.ScrapeArgs{URL: address}, code); strings.Contains(got.Message+got.URL, "secret") {
 			t.Errorf("the password is repeated: %+v", got)
@@ -163,8 +163,8 @@ func TestScrapeIsAnonymous(t *testing.T) {
 
 func TestScrapeNamesAChallengeAndDoesNotEvadeIt(t *testing.T) {
 	site := testkit.NewSite(t, testkit.Routes{"/": testkit.WithHeader("Cf-Mitigated", "challenge", testkit.Status(http.StatusForbidden))})
-	out, err := newScraper(t, page.Rules{}).run(shared.ScrapeArgs{URL: site.URL})
-	if pagetest.Want(t, err, shared.HTTPError).Retryable || !slices.Contains(out.Warnings, shared.WarnBotChallenge) {
+	out, err := newScraper(t, fetch.Rules{}).run(shared.ScrapeArgs{URL: site.URL})
+	if fetchtest.Want(t, err, shared.HTTPError).Retryable || !slices.Contains(out.Warnings, shared.WarnBotChallenge) {
 		t.Errorf("got %+v, %v", out, err)
 	}
 	site.Saw(t, "/robots.txt", "/")
@@ -172,13 +172,13 @@ func TestScrapeNamesAChallengeAndDoesNotEvadeIt(t *testing.T) {
 
 func TestScrapeFetchesOnlyOverValidTLS(t *testing.T) {
 	site := testkit.NewTLSSite(t, testkit.Routes{"/": testkit.Text("pears")})
-	s := newScraper(t, page.Rules{})
+	s := newScraper(t, fetch.Rules{})
 	if got := s.fails(shared.ScrapeArgs{URL: site.URL}, shared.RobotsUnreachable); got.Robots.Cause != "tls" {
 		t.Errorf("got %+v", got.Robots)
 	}
 	s.fails(shared.ScrapeArgs{URL: site.URL + "/robots.txt"}, shared.TLSInvalid) // which needs no verdict first
 	site.Saw(t)
-	newScraper(t, page.Rules{}, site).read(site.URL)
+	newScraper(t, fetch.Rules{}, site).read(site.URL)
 }
 
 func TestScrapeReachesOnlyPublicAddressesOnEveryHop(t *testing.T) {
@@ -186,7 +186,7 @@ func TestScrapeReachesOnlyPublicAddressesOnEveryHop(t *testing.T) {
 	numeric := strings.Replace(private.URL, "127.0.0.2", "0x7f000002", 1)
 	mapped := strings.Replace(private.URL, "127.0.0.2", "[::ffff:127.0.0.2]", 1)
 	for _, address := range []string{private.URL, private.URL + "/robots.txt", numeric, mapped} {
-		site, s := testkit.NewSite(t, testkit.Routes{"/": testkit.Redirect(address)}), newScraper(t, page.Rules{})
+		site, s := testkit.NewSite(t, testkit.Routes{"/": testkit.Redirect(address)}), newScraper(t, fetch.Rules{})
 		s.fails(shared.ScrapeArgs{URL: address}, shared.AddressRefused)
 		s.fails(shared.ScrapeArgs{URL: site.URL}, shared.AddressRefused)
 	}
@@ -195,7 +195,7 @@ func TestScrapeReachesOnlyPublicAddressesOnEveryHop(t *testing.T) {
 
 func TestScrapeLeavesATrailThatMatchesTheSitesLog(t *testing.T) {
 	site, call := scrapeHops(t), &tool.Call{}
-	out, err := pagetest.Run(t.Context(), newScraper(t, page.Rules{}).tool, call, shared.ScrapeArgs{URL: " " + site.URL + "/?a b#c"})
+	out, err := fetchtest.Run(t.Context(), newScraper(t, fetch.Rules{}).tool, call, shared.ScrapeArgs{URL: " " + site.URL + "/?a b#c"})
 	hops, log := call.Trail.Hops(), site.Requests()[2:]
 	if err != nil || len(hops) != 2 || len(log) != 2 {
 		t.Fatalf("got %v, %+v for %+v", err, hops, log)
@@ -219,15 +219,15 @@ func TestHeadersThatPointElsewhereReachTheCaller(t *testing.T) {
 		w.Header().Set("Link", `</?page=1,2>; rel="prev first", </?page=3>; title="a"; rel=next`)
 		testkit.Serve("application/json", "[]")(w, r)
 	}})
-	scrape := tools.Scrape(page.FamilyProfile(testkit.Identity(), "Scrape"), pagetest.Gate(t, page.Rules{}), extract.New(""))
-	out, err := pagetest.Run(t.Context(), scrape, &tool.Call{}, shared.ScrapeArgs{URL: site.URL})
+	scrape := tools.Scrape(fetch.FamilyProfile(testkit.Identity(), "Scrape"), fetchtest.Gate(t, fetch.Rules{}), extract.New(""))
+	out, err := fetchtest.Run(t.Context(), scrape, &tool.Call{}, shared.ScrapeArgs{URL: site.URL})
 	want := shared.Metadata{RefreshURL: site.URL + "/new", PreviousURL: site.URL + "/?page=1,2", NextURL: site.URL + "/?page=3", ContentUsage: "train-ai=n"}
 	if err != nil || out.Metadata != want || !slices.Contains(out.Warnings, shared.WarnMetaRefresh) || site.Count("/new") > 0 {
 		t.Fatalf("got %+v (%v)", out, err)
 	}
 	site.Close()
-	_, err = pagetest.Run(t.Context(), tools.Scrape(page.FamilyProfile(testkit.Identity(), "Scrape"), pagetest.Gate(t, page.Rules{}), nil), &tool.Call{}, shared.ScrapeArgs{URL: site.URL})
-	if got := pagetest.Want(t, err, shared.RobotsUnreachable).Message; !strings.HasPrefix(got, "connection refused") {
+	_, err = fetchtest.Run(t.Context(), tools.Scrape(fetch.FamilyProfile(testkit.Identity(), "Scrape"), fetchtest.Gate(t, fetch.Rules{}), nil), &tool.Call{}, shared.ScrapeArgs{URL: site.URL})
+	if got := fetchtest.Want(t, err, shared.RobotsUnreachable).Message; !strings.HasPrefix(got, "connection refused") {
 		t.Errorf("a closed port gave %q", got)
 	}
 }

@@ -8,8 +8,8 @@ import (
 
 	"github.com/askvalet/valet/shared"
 	"github.com/askvalet/valet/worker/internal/browser"
-	"github.com/askvalet/valet/worker/internal/extract/visible"
-	"github.com/askvalet/valet/worker/internal/page"
+	"github.com/askvalet/valet/worker/internal/extract/sanitize"
+	"github.com/askvalet/valet/worker/internal/fetch"
 	"github.com/askvalet/valet/worker/internal/tool"
 )
 
@@ -24,14 +24,14 @@ const (
 )
 
 // Screenshot returns the screenshot tool.
-func Screenshot(profile page.Profile, gate *page.Gate, pool *browser.Pool) tool.Tool {
+func Screenshot(profile fetch.Profile, gate *fetch.Gate, pool *browser.Pool) tool.Tool {
 	info := tool.Info{
 		Description: "Take a picture of one web page in a real browser: its viewport, its full height or one element. " +
 			"Use it to see layout, charts or images; to read text, scrape or render is cheaper and exact. It obeys robots.txt.",
 		Positional: []string{"url"}, Missing: pool.Missing(), Browser: true,
 	}
 	return tool.New(info, func(ctx context.Context, call *tool.Call, args shared.ScreenshotArgs) (*shared.Screenshot, error) {
-		target := page.Target{URL: args.URL, AllowedDomains: args.AllowedDomains, BlockedDomains: args.BlockedDomains}
+		target := fetch.Target{URL: args.URL, AllowedDomains: args.AllowedDomains, BlockedDomains: args.BlockedDomains}
 		load, err := beginLoad(call, profile, gate, target, args.WaitFor, args.WaitMS)
 		if err != nil {
 			return nil, err
@@ -47,7 +47,7 @@ func Screenshot(profile page.Profile, gate *page.Gate, pool *browser.Pool) tool.
 		}
 		out := &shared.Screenshot{
 			URL: img.URL.String(), FinalURL: img.FinalURL.String(), Status: img.Status, Redirects: img.Redirects,
-			Title: visible.Line(img.Title, maxShotTitleChars), FetchedAt: img.FetchedAt.UTC().Truncate(time.Millisecond),
+			Title: sanitize.Line(img.Title, maxShotTitleChars), FetchedAt: img.FetchedAt.UTC().Truncate(time.Millisecond),
 			Image: img.Data, MIMEType: "image/" + shot.Format, Width: img.Width, Height: img.Height, Truncated: img.Truncated,
 			PageHeight: img.PageHeight, NextScrollY: img.NextScrollY, Warnings: browserWarnings(nil, &img.Loaded),
 		}

@@ -8,7 +8,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/askvalet/valet/worker/internal/extract/htmldoc/layout"
-	"github.com/askvalet/valet/worker/internal/extract/visible"
+	"github.com/askvalet/valet/worker/internal/extract/sanitize"
 )
 
 // CodeKept counts the page's <pre> elements whose words stand in its main content, and those of them whose lines
@@ -23,7 +23,7 @@ func (p Page) CodeKept(markdown string) (kept, all, hidden int) {
 		if n.DataAtom != atom.Pre {
 			continue
 		}
-		code := visible.Text(preText(n))
+		code := sanitize.Text(preText(n))
 		if words := strings.Join(Words(code), ""); words == "" || !strings.Contains(marked, words) {
 			continue
 		}

@@ -4,7 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 
-	"github.com/askvalet/valet/worker/internal/extract/htmldoc/pick"
+	"github.com/askvalet/valet/worker/internal/extract/htmldoc/classify"
 )
 
 const (
@@ -20,7 +20,7 @@ type dataset struct {
 	targets, weight []float32
 }
 
-func newDataset(examples []*Example, tables []*pick.Table, use func(*Example) bool) *dataset {
+func newDataset(examples []*Example, tables []*classify.Table, use func(*Example) bool) *dataset {
 	d := &dataset{columns: make([][]byte, len(tables[0].Columns))}
 	for _, x := range examples {
 		for _, r := range x.rows {
@@ -30,7 +30,7 @@ func newDataset(examples []*Example, tables []*pick.Table, use func(*Example) bo
 		}
 	}
 	for c := range d.columns {
-		column := make([]byte, 0, pick.Padded(len(d.targets)))
+		column := make([]byte, 0, classify.Padded(len(d.targets)))
 		for i, x := range examples {
 			if source := tables[i].Columns[c]; use(x) {
 				for _, r := range x.rows {
@@ -61,9 +61,9 @@ type booster struct {
 	leaves []uint8
 }
 
-func (d *dataset) boost(trees int) pick.Forest {
+func (d *dataset) boost(trees int) classify.Forest {
 	b := booster{dataset: d, random: rand.New(rand.NewPCG(2, 2)), sums: make([]int32, len(d.columns[0]))}
-	forest := make(pick.Forest, trees)
+	forest := make(classify.Forest, trees)
 	for i := range forest {
 		b.draw()
 		forest[i] = b.grow()
@@ -77,7 +77,7 @@ func (d *dataset) boost(trees int) pick.Forest {
 func (b *booster) draw() {
 	b.rows, b.slopes = b.rows[:0], b.slopes[:0]
 	for i, target := range b.targets {
-		p := pick.Chance(float32(b.sums[i]) / pick.LeafScale)
+		p := classify.Chance(float32(b.sums[i]) / classify.LeafScale)
 		s := slope{(target - p) * b.weight[i], p * (1 - p) * b.weight[i]}
 		if odds := min((max(s.g, -s.g)+s.h)*rowRate, 1); b.random.Float32() < odds {
 			b.rows, b.slopes = append(b.rows, int32(i)), append(b.slopes, slope{s.g / odds, s.h / odds})
@@ -86,8 +86,8 @@ func (b *booster) draw() {
 	b.leaves = make([]uint8, len(b.rows))
 }
 
-func (b *booster) grow() (tree pick.Tree) {
-	for depth := range pick.Depth {
+func (b *booster) grow() (tree classify.Tree) {
+	for depth := range classify.Depth {
 		best := float32(-1)
 		for c := range b.columns {
 			if b.random.Float32() > columnRate {
@@ -102,7 +102,7 @@ func (b *booster) grow() (tree pick.Tree) {
 	return tree
 }
 
-func (b *booster) descend(tree *pick.Tree, depth int) {
+func (b *booster) descend(tree *classify.Tree, depth int) {
 	column, above := b.columns[tree.Columns[depth]], tree.Above[depth]
 	for i, row := range b.rows {
 		if column[row] > above {
@@ -111,24 +111,24 @@ func (b *booster) descend(tree *pick.Tree, depth int) {
 	}
 }
 
-func (b *booster) fill(tree *pick.Tree) {
-	var totals [1 << pick.Depth]slope
+func (b *booster) fill(tree *classify.Tree) {
+	var totals [1 << classify.Depth]slope
 	for i, leaf := range b.leaves {
 		totals[leaf].add(b.slopes[i])
 	}
 	for leaf, s := range totals {
-		tree.Leaves[leaf] = int16(math.Round(float64(learningRate * s.g / (s.h + ridge) * pick.LeafScale)))
+		tree.Leaves[leaf] = int16(math.Round(float64(learningRate * s.g / (s.h + ridge) * classify.LeafScale)))
 	}
 }
 
 // split returns the best level at which to cut all leaves by a column.
 func (b *booster) split(column []byte, leaves int) (above byte, gain float32) {
-	const mostLeaves = 1 << (pick.Depth - 1)
-	var bins [mostLeaves][pick.Levels]slope
+	const mostLeaves = 1 << (classify.Depth - 1)
+	var bins [mostLeaves][classify.Levels]slope
 	for i, row := range b.rows {
-		bins[b.leaves[i]%mostLeaves][column[row]%pick.Levels].add(b.slopes[i])
+		bins[b.leaves[i]%mostLeaves][column[row]%classify.Levels].add(b.slopes[i])
 	}
-	var gains [pick.Levels]float32
+	var gains [classify.Levels]float32
 	for leaf := range leaves {
 		var all, low slope
 		for _, s := range &bins[leaf] {

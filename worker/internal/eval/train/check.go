@@ -6,7 +6,7 @@ import (
 	"fmt"
 
 	"github.com/askvalet/valet/worker/internal/extract/htmldoc"
-	"github.com/askvalet/valet/worker/internal/extract/htmldoc/pick"
+	"github.com/askvalet/valet/worker/internal/extract/htmldoc/classify"
 )
 
 // probe is a page with a little of everything. A model records what each feature made of it at the time of training.
@@ -14,14 +14,14 @@ import (
 //go:embed probe.html
 var probe string
 
-func probeEvidence() *pick.Evidence {
+func probeEvidence() *classify.Evidence {
 	// Only a selector can make Parse fail.
 	page, _ := htmldoc.Scan(probe).Parse(context.Background(), htmldoc.Options{URL: "https://orchard.example/guides/pears"})
 	return page.Evidence()
 }
 
 // Check returns an error if a feature has been added, removed, moved or changed since a model was trained.
-func Check(model *pick.Model) error {
+func Check(model *classify.Model) error {
 	today := model.Describe(probeEvidence())
 	for i, trained := range model.Features {
 		switch {

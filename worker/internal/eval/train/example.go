@@ -10,15 +10,15 @@ import (
 
 	"github.com/askvalet/valet/worker/internal/eval/corpus"
 	"github.com/askvalet/valet/worker/internal/extract/htmldoc"
+	"github.com/askvalet/valet/worker/internal/extract/htmldoc/classify"
 	"github.com/askvalet/valet/worker/internal/extract/htmldoc/layout"
-	"github.com/askvalet/valet/worker/internal/extract/htmldoc/pick"
 )
 
 // Example is a page with a label for each block.
 type Example struct {
-	Evidence *pick.Evidence
+	Evidence *classify.Evidence
 	Site     uint32
-	Kind     pick.Kind
+	Kind     classify.Kind
 	shares   []float32
 	rows     []row
 }
@@ -87,7 +87,7 @@ func parse(source corpus.Page) (*htmldoc.Page, error) {
 }
 
 // NewExample labels a page. It returns nil for a page that has too little of its marked text to learn from.
-func NewExample(source corpus.Page, page *layout.Page, evidence *pick.Evidence) *Example {
+func NewExample(source corpus.Page, page *layout.Page, evidence *classify.Evidence) *Example {
 	x := &Example{Evidence: evidence, Site: source.Site(), Kind: kindOf(source)}
 	if source.Set == corpus.Snippets {
 		x.labelPhrases(source, page)
@@ -152,7 +152,7 @@ func (x *Example) labelText(source corpus.Page, page *layout.Page) {
 }
 
 // unmarkedTail finds the rest of a long text whose marking stops part way. Learning from it would teach the model to cut long pages short.
-func unmarkedTail(e *pick.Evidence, shares, words []float32, found float32) []bool {
+func unmarkedTail(e *classify.Evidence, shares, words []float32, found float32) []bool {
 	const longTail = 400
 	marked, end := map[int32]float32{}, 0
 	for i, share := range shares {
@@ -174,18 +174,18 @@ func unmarkedTail(e *pick.Evidence, shares, words []float32, found float32) []bo
 	return unmarked
 }
 
-func kindOf(page corpus.Page) pick.Kind {
+func kindOf(page corpus.Page) classify.Kind {
 	switch page.Type {
 	case "forum":
-		return pick.Thread
+		return classify.Thread
 	case "product":
-		return pick.Product
+		return classify.Product
 	case "collection", "listing":
-		return pick.Listing
+		return classify.Listing
 	case "service":
-		return pick.Service
+		return classify.Service
 	case "documentation":
-		return pick.Manual
+		return classify.Manual
 	}
-	return pick.Article
+	return classify.Article
 }

@@ -6,7 +6,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/askvalet/valet/worker/internal/extract/htmldoc/pick"
+	"github.com/askvalet/valet/worker/internal/extract/htmldoc/classify"
 )
 
 // leastSites is on how many sites a word must stand to be learned, so that no entry speaks of one site.
@@ -14,14 +14,14 @@ const leastSites = 8
 
 // vocabulary numbers the words that enough sites use.
 type vocabulary struct {
-	words []pick.Word
-	index map[pick.Word]int32
+	words []classify.Word
+	index map[classify.Word]int32
 }
 
 func newVocabulary(examples []*Example) vocabulary {
-	sites := map[pick.Word][]uint32{}
+	sites := map[classify.Word][]uint32{}
 	for _, x := range examples {
-		note := func(words []pick.Word) {
+		note := func(words []classify.Word) {
 			for _, w := range words {
 				if known := sites[w]; len(known) < 3*leastSites && !slices.Contains(known, x.Site) {
 					sites[w] = append(known, x.Site)
@@ -33,7 +33,7 @@ func newVocabulary(examples []*Example) vocabulary {
 			note(x.Evidence.Text(i))
 		}
 	}
-	v := vocabulary{index: map[pick.Word]int32{}}
+	v := vocabulary{index: map[classify.Word]int32{}}
 	for _, w := range slices.Sorted(maps.Keys(sites)) {
 		if len(sites[w]) >= leastSites {
 			v.index[w], v.words = int32(len(v.words)), append(v.words, w)
@@ -55,7 +55,7 @@ type sample struct {
 	page           *Example
 }
 
-func (v vocabulary) terms(out []term, words []pick.Word, offset int, value float32) []term {
+func (v vocabulary) terms(out []term, words []classify.Word, offset int, value float32) []term {
 	for _, w := range words {
 		if at, known := v.index[w]; known {
 			out = append(out, term{at + int32(offset), value})
@@ -75,20 +75,20 @@ func gatherWords(examples []*Example) *corpusWords {
 	near := len(c.words)
 	for _, x := range examples {
 		cues := x.Evidence.Cues()
-		c.pages = append(c.pages, sample{terms: c.terms(nil, cues, 0, pick.CueSpread(len(cues))), weight: 1, page: x})
+		c.pages = append(c.pages, sample{terms: c.terms(nil, cues, 0, classify.CueSpread(len(cues))), weight: 1, page: x})
 		for _, r := range x.rows {
 			s := sample{target: x.shares[r.block], weight: r.weight, page: x}
 			level := 0
 			for names := range x.Evidence.Names(r.block) {
-				if s.terms = c.terms(s.terms, names, 0, pick.Spread(len(names))); level < pick.NearLevels {
-					s.terms = c.terms(s.terms, names, near, pick.Spread(len(names)))
+				if s.terms = c.terms(s.terms, names, 0, classify.Spread(len(names))); level < classify.NearLevels {
+					s.terms = c.terms(s.terms, names, near, classify.Spread(len(names)))
 				}
 				level++
 			}
 			c.names = append(c.names, s)
 			words := x.Evidence.Text(r.block)
-			if s.terms = c.terms(nil, words, 0, pick.Spread(len(words))); len(words) <= pick.ShortBlock {
-				s.terms = c.terms(s.terms, words, near, pick.Spread(len(words)))
+			if s.terms = c.terms(nil, words, 0, classify.Spread(len(words))); len(words) <= classify.ShortBlock {
+				s.terms = c.terms(s.terms, words, near, classify.Spread(len(words)))
 			}
 			c.texts = append(c.texts, s)
 		}
@@ -97,13 +97,13 @@ func gatherWords(examples []*Example) *corpusWords {
 }
 
 // entries learns a lexicon from the pages that use allows.
-func (c *corpusWords) entries(use func(*Example) bool) []pick.Entry {
+func (c *corpusWords) entries(use func(*Example) bool) []classify.Entry {
 	size := len(c.words)
 	only := func(all []sample) []sample {
 		return slices.DeleteFunc(slices.Clone(all), func(s sample) bool { return !use(s.page) })
 	}
-	units := func(odds float32) int8 { return int8(min(max(math.Round(float64(odds*pick.Scale)), -127), 127)) }
-	entries := make([]pick.Entry, size)
+	units := func(odds float32) int8 { return int8(min(max(math.Round(float64(odds*classify.Scale)), -127), 127)) }
+	entries := make([]classify.Entry, size)
 	for _, samples := range [][]sample{only(c.names), only(c.texts)} {
 		alone, joint := evidenceAlone(samples, size), regress(samples, 2*size, 1, 0.06, 3)
 		for i := range entries {
@@ -113,7 +113,7 @@ func (c *corpusWords) entries(use func(*Example) bool) []pick.Entry {
 		}
 	}
 	pages := only(c.pages)
-	for kind := range pick.PageKinds {
+	for kind := range classify.PageKinds {
 		for i := range pages {
 			if pages[i].target = 0; pages[i].page.Kind == kind {
 				pages[i].target = 1
@@ -164,7 +164,7 @@ func regress(samples []sample, size, passes int, rate, damping float32) []float3
 			for _, t := range s.terms {
 				sum += weights[t.index] * t.value
 			}
-			miss := (s.target - pick.Chance(sum)) * s.weight
+			miss := (s.target - classify.Chance(sum)) * s.weight
 			for _, t := range s.terms {
 				step := miss * t.value
 				squares[t.index] += step * step

@@ -1,10 +1,10 @@
-// Package train trains the model of package pick. The same pages give the same model.
+// Package train trains the model of package classify. The same pages give the same model.
 package train
 
 import (
 	"sync"
 
-	"github.com/askvalet/valet/worker/internal/extract/htmldoc/pick"
+	"github.com/askvalet/valet/worker/internal/extract/htmldoc/classify"
 )
 
 // The sizes of the two forests.
@@ -12,11 +12,11 @@ const firstTrees, secondTrees = 150, 300
 
 // Model learns a model in three stages: the lexicon and two forests. Each stage learns
 // from what the last says of sites that it has not seen, as it will in use.
-func Model(examples []*Example) *pick.Model {
+func Model(examples []*Example) *classify.Model {
 	words := gatherWords(examples)
-	first, second := make([]*pick.Table, len(examples)), make([]*pick.Table, len(examples))
+	first, second := make([]*classify.Table, len(examples)), make([]*classify.Table, len(examples))
 	holdOut(examples, 5, func(others func(*Example) bool) func(int) {
-		lexicon := pick.NewLexicon(words.entries(others))
+		lexicon := classify.NewLexicon(words.entries(others))
 		return func(i int) { first[i] = examples[i].Evidence.Features(lexicon) }
 	})
 	holdOut(examples, 3, func(others func(*Example) bool) func(int) {
@@ -24,7 +24,7 @@ func Model(examples []*Example) *pick.Model {
 		return func(i int) { second[i] = examples[i].Evidence.Review(first[i], forest.Chances(first[i])) }
 	})
 	all := func(*Example) bool { return true }
-	model := &pick.Model{
+	model := &classify.Model{
 		Entries: words.entries(all),
 		First:   newDataset(examples, first, all).boost(firstTrees),
 		Second:  newDataset(examples, second, all).boost(secondTrees),

@@ -9,7 +9,7 @@ import (
 
 	"github.com/askvalet/valet/worker/internal/eval/corpus"
 	"github.com/askvalet/valet/worker/internal/extract/htmldoc"
-	"github.com/askvalet/valet/worker/internal/extract/htmldoc/pick"
+	"github.com/askvalet/valet/worker/internal/extract/htmldoc/classify"
 )
 
 func laidOut(t *testing.T, source string) *htmldoc.Page {
@@ -50,19 +50,19 @@ func TestTrainingLearnsWhatMarksContent(t *testing.T) {
 }
 
 func TestEmbeddedModelWasTrainedWithTodaysFeatures(t *testing.T) {
-	if err := Check(pick.Embedded()); err != nil {
+	if err := Check(classify.Embedded()); err != nil {
 		t.Errorf("%v; train it again, as docs/extraction-quality.md says", err)
 	}
 }
 
 func TestCheckNamesTheFeatureThatDiffers(t *testing.T) {
-	for want, change := range map[string]func(*pick.Model){
-		`"words" has other values`:    func(m *pick.Model) { m.Features[0].Checksum++ },
-		`where "words" now stands`:    func(m *pick.Model) { m.Features = m.Features[1:] },
-		`trained without the feature`: func(m *pick.Model) { m.Features = m.Features[:9] },
-		`"old", which is gone`:        func(m *pick.Model) { m.Features = append(m.Features, pick.Feature{Name: "old"}) },
+	for want, change := range map[string]func(*classify.Model){
+		`"words" has other values`:    func(m *classify.Model) { m.Features[0].Checksum++ },
+		`where "words" now stands`:    func(m *classify.Model) { m.Features = m.Features[1:] },
+		`trained without the feature`: func(m *classify.Model) { m.Features = m.Features[:9] },
+		`"old", which is gone`:        func(m *classify.Model) { m.Features = append(m.Features, classify.Feature{Name: "old"}) },
 	} {
-		model := pick.Embedded()
+		model := classify.Embedded()
 		change(model)
 		if err := Check(model); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)

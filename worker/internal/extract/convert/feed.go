@@ -13,7 +13,7 @@ import (
 	xhtml "golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
-	"github.com/askvalet/valet/worker/internal/extract/window"
+	"github.com/askvalet/valet/worker/internal/extract/excerpt"
 )
 
 // Feed is an RSS, Atom or JSON feed.
@@ -56,7 +56,7 @@ func writeEntry(out *strings.Builder, entry *gofeed.Item) {
 	}
 	facts = slices.DeleteFunc(append(facts, entry.Categories...), func(fact string) bool { return fact == "" })
 	fmt.Fprintf(out, "<p>%s</p>", html.EscapeString(strings.Join(facts, " · ")))
-	if summary := entry.Description; !strings.Contains(entry.Content, window.Head(summary, 40)) {
+	if summary := entry.Description; !strings.Contains(entry.Content, excerpt.Head(summary, 40)) {
 		out.WriteString(balanced(summary))
 	}
 	out.WriteString(balanced(entry.Content))

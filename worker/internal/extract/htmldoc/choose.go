@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/askvalet/valet/shared"
-	"github.com/askvalet/valet/worker/internal/extract/htmldoc/pick"
+	"github.com/askvalet/valet/worker/internal/extract/htmldoc/classify"
 )
 
 // fewWords is the size of a text, in bytes without white space, below which it is nearly empty.
@@ -22,7 +22,7 @@ func (p *Page) everything() choice {
 	return choice{keep: slices.Repeat([]bool{true}, len(p.Layout.Blocks))}
 }
 
-func (p *Page) choose(score pick.Scorer) choice {
+func (p *Page) choose(score classify.Scorer) choice {
 	if p.opts.Scope == "full" || p.opts.Selector != "" {
 		return p.everything()
 	}
@@ -35,10 +35,10 @@ func (p *Page) choose(score pick.Scorer) choice {
 }
 
 // Evidence returns what the choice of content rests on.
-func (p *Page) Evidence() *pick.Evidence {
+func (p *Page) Evidence() *classify.Evidence {
 	f := p.facts
-	hints := pick.Hints{URL: p.opts.URL, Title: f.Tab, Description: f.Description, Types: f.Types, Schemas: f.Schemas}
-	return pick.Observe(p.Layout, hints)
+	hints := classify.Hints{URL: p.opts.URL, Title: f.Tab, Description: f.Description, Types: f.Types, Schemas: f.Schemas}
+	return classify.Observe(p.Layout, hints)
 }
 
 // sizeOf returns the bytes of text in some blocks, white space aside.

@@ -7,16 +7,16 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/askvalet/valet/shared"
+	"github.com/askvalet/valet/worker/internal/extract/htmldoc/classify"
 	"github.com/askvalet/valet/worker/internal/extract/htmldoc/layout"
-	"github.com/askvalet/valet/worker/internal/extract/htmldoc/pick"
-	"github.com/askvalet/valet/worker/internal/extract/htmldoc/write"
+	"github.com/askvalet/valet/worker/internal/extract/htmldoc/serialize"
 )
 
 // Heading is a heading or a term of the content, with the byte offset of its block.
-type Heading = write.Heading
+type Heading = serialize.Heading
 
 // Text is content, with the places in it.
-type Text = write.Output
+type Text = serialize.Output
 
 // Document is what a page says.
 type Document struct {
@@ -31,7 +31,7 @@ type Document struct {
 }
 
 // Document chooses the content and writes it.
-func (p *Page) Document(score pick.Scorer) *Document {
+func (p *Page) Document(score classify.Scorer) *Document {
 	chosen, links := p.choose(score), p.links()
 	doc := &Document{
 		Metadata: p.metadata(links),
@@ -44,7 +44,7 @@ func (p *Page) Document(score pick.Scorer) *Document {
 	}
 	linksCut := links.Exhausted()
 	if p.opts.Links == "list" {
-		doc.Links, linksCut = write.LinkList(p.whole, p.links())
+		doc.Links, linksCut = serialize.LinkList(p.whole, p.links())
 	}
 	if linksCut {
 		doc.Warnings = append(doc.Warnings, shared.WarnLinksCut)
@@ -63,23 +63,23 @@ func (p *Page) Document(score pick.Scorer) *Document {
 	return doc
 }
 
-func (p *Page) links() *write.Links { return write.NewLinks(p.opts.URL, p.facts.Base) }
+func (p *Page) links() *serialize.Links { return serialize.NewLinks(p.opts.URL, p.facts.Base) }
 
-func (p *Page) write(chosen choice, links *write.Links) Text {
-	source := write.Source{
+func (p *Page) write(chosen choice, links *serialize.Links) Text {
+	source := serialize.Source{
 		Page: p.Layout, Keep: chosen.keep, Breaks: chosen.breaks,
 		Links: links, NoTargets: p.opts.Links == "none" || p.opts.Links == "list",
 	}
 	switch p.opts.Format {
 	case "text":
-		return write.Text(source)
+		return serialize.Text(source)
 	case "html":
-		return write.HTML(source)
+		return serialize.HTML(source)
 	}
-	return write.Markdown(source)
+	return serialize.Markdown(source)
 }
 
-func (p *Page) metadata(links *write.Links) shared.Metadata {
+func (p *Page) metadata(links *serialize.Links) shared.Metadata {
 	f := p.facts
 	return shared.Metadata{
 		Title: f.Title, Author: f.Author, Date: f.Date, Language: f.Language, Description: f.Description,

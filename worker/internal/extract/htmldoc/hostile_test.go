@@ -8,7 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/askvalet/valet/worker/internal/extract/htmldoc"
-	"github.com/askvalet/valet/worker/internal/extract/visible"
+	"github.com/askvalet/valet/worker/internal/extract/sanitize"
 )
 
 // hostilePages repeats each costly construct n times.
@@ -84,7 +84,7 @@ func FuzzExtract(f *testing.F) {
 				}
 				return
 			}
-			if !utf8.ValidString(doc.Content) || doc.Content == "" && len(doc.Warnings) == 0 || visible.Text(doc.Metadata.Title) != doc.Metadata.Title ||
+			if !utf8.ValidString(doc.Content) || doc.Content == "" && len(doc.Warnings) == 0 || sanitize.Text(doc.Metadata.Title) != doc.Metadata.Title ||
 				strings.ContainsAny(doc.Content, "\x00\x1b\u200b\u202e") || format == "html" && strings.Contains(doc.Content, "<script") {
 				t.Fatalf("%s gave %+v", format, doc)
 			}

@@ -2,12 +2,12 @@
 //
 // A page passes through these stages, each a package below this one:
 //
-//	tree    surveys the tags, to enforce the limits and price the page, and then parses it
-//	layout  flattens what a person can reach into nodes, and cuts their text into blocks
-//	meta    reads what the page says of itself
-//	pick    scores the blocks with a small model, and chooses the regions that are the main content
-//	locate  writes a selector for each stretch that was left out
-//	write   turns the chosen blocks into Markdown, text or cleaned HTML
+//	dom        surveys the tags, to enforce the limits and price the page, and then parses it
+//	layout     flattens what a person can reach into nodes, and cuts their text into blocks
+//	meta       reads what the page says of itself
+//	classify   scores the blocks with a small model, and chooses the regions that are the main content
+//	csspath    writes a selector for each stretch that was left out
+//	serialize  turns the chosen blocks into Markdown, text or cleaned HTML
 //
 // Between layout and meta, reveal.go shows content that only waits for a script, and warn.go finds shells and
 // challenges.
@@ -20,10 +20,10 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/askvalet/valet/shared"
+	"github.com/askvalet/valet/worker/internal/extract/htmldoc/classify"
+	"github.com/askvalet/valet/worker/internal/extract/htmldoc/dom"
 	"github.com/askvalet/valet/worker/internal/extract/htmldoc/layout"
 	"github.com/askvalet/valet/worker/internal/extract/htmldoc/meta"
-	"github.com/askvalet/valet/worker/internal/extract/htmldoc/pick"
-	"github.com/askvalet/valet/worker/internal/extract/htmldoc/tree"
 )
 
 // ErrNoMatch is the error of a selector that matches nothing.
@@ -35,17 +35,17 @@ func Extract(ctx context.Context, source string, opts Options) (*Document, error
 	if err != nil {
 		return nil, err
 	}
-	return page.Document(pick.Trained), ctx.Err()
+	return page.Document(classify.Trained), ctx.Err()
 }
 
 // Source is a page whose cost is known, and not yet spent.
 type Source struct {
 	text   string
-	survey *tree.Survey
+	survey *dom.Survey
 }
 
 // Scan makes a quick pass over a page that is already UTF-8.
-func Scan(source string) Source { return Source{source, tree.Scan(source)} }
+func Scan(source string) Source { return Source{source, dom.Scan(source)} }
 
 // Cost is the most bytes of memory that extraction will hold at once, the source included.
 // The benchmark's section "shapes" shows whether the weights hold.

@@ -6,13 +6,13 @@ import (
 	"unicode/utf8"
 
 	"github.com/askvalet/valet/shared"
+	"github.com/askvalet/valet/worker/internal/extract/htmldoc/classify"
+	"github.com/askvalet/valet/worker/internal/extract/htmldoc/csspath"
 	"github.com/askvalet/valet/worker/internal/extract/htmldoc/layout"
-	"github.com/askvalet/valet/worker/internal/extract/htmldoc/locate"
-	"github.com/askvalet/valet/worker/internal/extract/htmldoc/pick"
 )
 
 // omissions describes the stretches that were left out, largest first.
-func omissions(page *layout.Page, stretches []pick.Stretch) []shared.Omission {
+func omissions(page *layout.Page, stretches []classify.Stretch) []shared.Omission {
 	if len(stretches) == 0 {
 		return nil
 	}
@@ -20,7 +20,7 @@ func omissions(page *layout.Page, stretches []pick.Stretch) []shared.Omission {
 	for i, s := range stretches {
 		firsts[i] = s.First
 	}
-	locator := locate.New(page, firsts)
+	locator := csspath.New(page, firsts)
 	var omitted []shared.Omission
 	var text []byte
 	for _, s := range stretches {

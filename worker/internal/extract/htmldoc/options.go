@@ -6,8 +6,8 @@ import (
 
 	"golang.org/x/net/html"
 
+	"github.com/askvalet/valet/worker/internal/extract/htmldoc/dom"
 	"github.com/askvalet/valet/worker/internal/extract/htmldoc/layout"
-	"github.com/askvalet/valet/worker/internal/extract/htmldoc/tree"
 )
 
 // Options say what to extract. Format is markdown, text or html, and Scope is main or full; "" is the first of each.
@@ -25,18 +25,18 @@ func (o Options) Check() error {
 	return err
 }
 
-func (o Options) selectors() (selector, exclude *tree.Selector, err error) {
+func (o Options) selectors() (selector, exclude *dom.Selector, err error) {
 	if selector, err = compile("selector", o.Selector); err == nil {
 		exclude, err = compile("exclude", o.Exclude)
 	}
 	return selector, exclude, err
 }
 
-func compile(argument, text string) (*tree.Selector, error) {
+func compile(argument, text string) (*dom.Selector, error) {
 	if text == "" {
 		return nil, nil
 	}
-	selector, err := tree.NewSelector(text)
+	selector, err := dom.NewSelector(text)
 	if err != nil {
 		return nil, fmt.Errorf("%s is not a CSS selector that can be used: %w", argument, err)
 	}
@@ -44,7 +44,7 @@ func compile(argument, text string) (*tree.Selector, error) {
 }
 
 // narrow lays the page out again with only what the selectors, either of which may be nil, leave.
-func (p *Page) narrow(ctx context.Context, view layout.View, selector, exclude *tree.Selector) error {
+func (p *Page) narrow(ctx context.Context, view layout.View, selector, exclude *dom.Selector) error {
 	root := view.Root
 	var matches []*html.Node
 	if selector != nil {

@@ -10,7 +10,7 @@ import (
 
 	"github.com/xuri/nfp"
 
-	"github.com/askvalet/valet/worker/internal/extract/window"
+	"github.com/askvalet/valet/worker/internal/extract/excerpt"
 )
 
 // epoch1900 is day 0 for the dates from March 1900. Excel counts a 29 February in that year.
@@ -37,9 +37,9 @@ func showDate(tokens []nfp.Token, days float64, epoch time.Time) string {
 			text.WriteString(datePart(moment, code, tokens, i))
 		case nfp.TokenTypeElapsedDateTimes:
 			units := map[string]int64{"h": 3_600_000, "m": 60_000}
-			fmt.Fprintf(&text, "%0*d", len(code), millis/cmp.Or(units[window.Head(code, 1)], 1000))
+			fmt.Fprintf(&text, "%0*d", len(code), millis/cmp.Or(units[excerpt.Head(code, 1)], 1000))
 		case nfp.TokenTypeZeroPlaceHolder:
-			text.WriteString(window.Head(fmt.Sprintf("%03d", millis%1000), len(code)))
+			text.WriteString(excerpt.Head(fmt.Sprintf("%03d", millis%1000), len(code)))
 		case nfp.TokenTypeDecimalPoint, nfp.TokenTypeThousandsSeparator:
 			text.WriteString(t.TValue)
 		default:

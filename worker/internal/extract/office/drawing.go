@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/askvalet/valet/worker/internal/extract/window"
+	"github.com/askvalet/valet/worker/internal/extract/excerpt"
 )
 
 // shapes writes the text of the drawing objects under a node: text boxes, tables, charts, diagrams and pictures.
@@ -209,7 +209,7 @@ func points(series *node) (values []string) {
 		if format != nil {
 			value = format.show(value, epoch1900())
 		}
-		values[at] = strings.TrimSpace(value + " " + window.Head(values[at], 200))
+		values[at] = strings.TrimSpace(value + " " + excerpt.Head(values[at], 200))
 	}
 	return values
 }

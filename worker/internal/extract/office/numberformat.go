@@ -10,7 +10,7 @@ import (
 
 	"github.com/xuri/nfp"
 
-	"github.com/askvalet/valet/worker/internal/extract/window"
+	"github.com/askvalet/valet/worker/internal/extract/excerpt"
 )
 
 // numberFormat says how a cell shows its number (ECMA-376 part 1, section 18.8.31). It has up to four sections: for
@@ -25,7 +25,7 @@ func parseFormat(code string) (format numberFormat) {
 		}
 	}()
 	parser := nfp.NumberFormatParser()
-	return parser.Parse(window.Head(code, longest))
+	return parser.Parse(excerpt.Head(code, longest))
 }
 
 // builtInFormat returns the code of a format that files name only by number. Where Excel follows the reader's country,

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/askvalet/valet/worker/internal/extract/window"
+	"github.com/askvalet/valet/worker/internal/extract/excerpt"
 )
 
 // Limits on what is written.
@@ -59,7 +59,7 @@ func (o *output) text(text string, style textStyle) {
 	}
 	o.setStyle(style)
 	if room := maxChars - o.chars; len(text) > room && utf8.RuneCountInString(text) > room {
-		text = window.Head(text, room+1)
+		text = excerpt.Head(text, room+1)
 	}
 	o.chars += utf8.RuneCountInString(text)
 	o.elements += strings.Count(text, "\n")

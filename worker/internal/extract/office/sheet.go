@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/askvalet/valet/worker/internal/extract/window"
+	"github.com/askvalet/valet/worker/internal/extract/excerpt"
 )
 
 const (
@@ -158,7 +158,7 @@ func (s *sheet) describe(reference string) string {
 	p := placeOf(reference)
 	if at, found := slices.BinarySearchFunc(s.rows, p.row, func(cells []cell, row int) int { return cells[0].row - row }); found {
 		if i, found := slices.BinarySearchFunc(s.rows[at], p.column, func(c cell, column int) int { return c.column - column }); found {
-			return fmt.Sprintf("on %s (%s)", reference, window.Head(s.rows[at][i].text, longest))
+			return fmt.Sprintf("on %s (%s)", reference, excerpt.Head(s.rows[at][i].text, longest))
 		}
 	}
 	return "on " + reference

@@ -4,7 +4,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/askvalet/valet/worker/internal/extract/window"
+	"github.com/askvalet/valet/worker/internal/extract/excerpt"
 )
 
 // numbering counts the items of a file's lists, by the identifier that paragraphs name. Word stores no numbers, and
@@ -64,7 +64,7 @@ func (l *wordList) setLevels(parent *node) {
 	const longestPattern = 100
 	for _, level := range parent.find("lvl") {
 		if at := level.number("ilvl"); at >= 0 && at < maxListDepth {
-			pattern := window.Head(level.child("lvlText").val(), longestPattern)
+			pattern := excerpt.Head(level.child("lvlText").val(), longestPattern)
 			l.levels[at] = listLevel{level.child("numFmt").val(), pattern, max(level.child("start").number("val"), 0)}
 		}
 	}

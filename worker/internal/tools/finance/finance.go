@@ -33,7 +33,7 @@ func Tool(env provider.Env) tool.Tool {
 		info.Missing = "finance needs a provider: set VALET_FINNHUB_KEY to a Finnhub API key"
 	}
 	client := env.Client(provider.Spec{
-		Name: "Finnhub", Service: "Finance", URL: config.FinnhubURL, URLSetting: "VALET_FINNHUB_URL", DefaultURL: "https://finnhub.io",
+		Name: "Finnhub", Tool: "finance", URL: config.FinnhubURL, URLSetting: "VALET_FINNHUB_URL", DefaultURL: "https://finnhub.io",
 		Key: config.FinnhubKey, KeyHeader: "X-Finnhub-Token", Rate: config.FinnhubRate,
 	})
 	return tool.New(info, func(ctx context.Context, call *tool.Call, args shared.FinanceArgs) (*shared.Quote, error) {

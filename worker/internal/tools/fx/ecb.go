@@ -74,7 +74,7 @@ func newBank(env provider.Env) *bank {
 	newFile := func(name string) *file { return &file{name: name, turn: make(chan struct{}, 1)} }
 	return &bank{
 		client: env.Client(provider.Spec{
-			Name: "the ECB", Service: "FxConvert", MaxBytes: 32 << 20,
+			Name: "the ECB", Tool: "fx_convert", MaxBytes: 32 << 20,
 			URL: env.Config.ECBURL, URLSetting: "VALET_ECB_URL", DefaultURL: "https://www.ecb.europa.eu/stats/eurofxref",
 		}),
 		daily: newFile("eurofxref-daily.xml"), ninety: newFile("eurofxref-hist-90d.xml"), complete: newFile("eurofxref-hist.xml"),

@@ -18,7 +18,7 @@ const cratesRate = 1
 
 func crates(env provider.Env) registry {
 	return registry{lookup: lookupCrate, title: "crates.io", client: env.Client(provider.Spec{
-		Name: "crates.io", Service: service, Rate: cratesRate, MaxBytes: 16 << 20,
+		Name: "crates.io", Tool: toolName, Rate: cratesRate, MaxBytes: 16 << 20,
 		URL: env.Config.CratesURL, URLSetting: "VALET_CRATES_URL", DefaultURL: "https://crates.io",
 	})}
 }

@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	service    = "PackageLookup"
+	toolName   = "package_lookup"
 	maxName    = 256
 	maxVersion = 128
 	maxListed  = 500

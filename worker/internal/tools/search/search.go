@@ -37,7 +37,7 @@ func Tool(env provider.Env) tool.Tool {
 			info.Missing = "search needs a provider: set VALET_BRAVE_KEY to a Brave Search API key, or VALET_SEARXNG_URL to your own SearXNG"
 		}
 	}
-	spec.Service = "Search"
+	spec.Tool = "search"
 	client := env.Client(spec)
 	return tool.New(info, func(ctx context.Context, call *tool.Call, args shared.SearchArgs) (*shared.SearchResults, error) {
 		if err := settle(&args); err != nil {

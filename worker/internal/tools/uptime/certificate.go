@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/askvalet/valet/shared"
-	"github.com/askvalet/valet/worker/internal/extract/visible"
+	"github.com/askvalet/valet/worker/internal/extract/sanitize"
 )
 
 const (
@@ -23,7 +23,7 @@ func inspect(sent []*x509.Certificate, host string, roots *x509.CertPool, now ti
 	chain, trusted := trustedChain(sent, roots, now)
 	from, until := validity(chain)
 	out := &shared.Certificate{
-		Subject: visible.Line(leaf.Subject.String(), maxText), Issuer: visible.Line(leaf.Issuer.String(), maxText), Names: names(leaf),
+		Subject: sanitize.Line(leaf.Subject.String(), maxText), Issuer: sanitize.Line(leaf.Issuer.String(), maxText), Names: names(leaf),
 		NotBefore: leaf.NotBefore, NotAfter: leaf.NotAfter, ChainNotAfter: until,
 		// A Duration would not hold the year 9999, which stands for "never".
 		DaysLeft: int(math.Floor(float64(until.Unix()-now.Unix()) / (24 * 60 * 60))),
@@ -78,7 +78,7 @@ func validity(chain []*x509.Certificate) (from, until time.Time) {
 func names(leaf *x509.Certificate) []string {
 	list := []string{}
 	for _, name := range leaf.DNSNames {
-		list = append(list, visible.Line(name, maxText))
+		list = append(list, sanitize.Line(name, maxText))
 	}
 	for _, address := range leaf.IPAddresses {
 		list = append(list, address.String())

@@ -18,7 +18,7 @@ import (
 	"time"
 
 	"github.com/askvalet/valet/shared"
-	"github.com/askvalet/valet/worker/internal/page"
+	"github.com/askvalet/valet/worker/internal/fetch"
 	pt "github.com/askvalet/valet/worker/internal/provider/providertest"
 	"github.com/askvalet/valet/worker/internal/testkit"
 )
@@ -92,7 +92,7 @@ func TestEachBadCertificateIsReportedWithItsDatesAndTheProbeGoesOn(t *testing.T)
 		"everything":              {[]*issued{issue(t, "other.example", -90, -9, nil)}, false, "expired wrong_host self_signed", -9},
 	} {
 		t.Run(name, func(t *testing.T) {
-			got := pt.OK[shared.Probe](t, uptime(page.Rules{}, roots), at(serveTLS(t, &tls.Config{}, c.chain...)))
+			got := pt.OK[shared.Probe](t, uptime(fetch.Rules{}, roots), at(serveTLS(t, &tls.Config{}, c.chain...)))
 			leaf := c.chain[0]
 			want := &shared.Certificate{
 				Valid: c.valid, DaysLeft: c.daysLeft, Subject: "CN=" + leaf.Subject.CommonName, Issuer: "CN=" + leaf.Issuer.CommonName,

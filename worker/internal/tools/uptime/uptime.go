@@ -15,8 +15,8 @@ import (
 
 	"github.com/askvalet/valet/shared"
 	"github.com/askvalet/valet/worker/internal/egress"
-	"github.com/askvalet/valet/worker/internal/extract/visible"
-	"github.com/askvalet/valet/worker/internal/page"
+	"github.com/askvalet/valet/worker/internal/extract/sanitize"
+	"github.com/askvalet/valet/worker/internal/fetch"
 	"github.com/askvalet/valet/worker/internal/tool"
 )
 
@@ -31,22 +31,22 @@ const (
 var errSilent = errors.New("no answer within the time limit")
 
 // Tool returns the uptime tool.
-func Tool(identity egress.Identity, gate *page.Gate, guard *egress.Guard) tool.Tool {
+func Tool(identity egress.Identity, gate *fetch.Gate, guard *egress.Guard) tool.Tool {
 	return newTool(identity, gate, guard, nil)
 }
 
 // newTool judges certificates against roots, or the system's if roots is nil.
-func newTool(identity egress.Identity, gate *page.Gate, guard *egress.Guard, roots *x509.CertPool) tool.Tool {
+func newTool(identity egress.Identity, gate *fetch.Gate, guard *egress.Guard, roots *x509.CertPool) tool.Tool {
 	info := tool.Info{
 		Description: "Check whether a URL is up, how fast it answers, and whether its TLS certificate is valid or about to expire. " +
 			"It sends one request, follows no redirect and reads no content: use scrape for that. A site that is down is a normal result, with up false.",
 		Positional: []string{"url"},
 	}
-	agent := identity.Agent("Uptime")
+	agent := identity.Agent("uptime")
 	return tool.New(info, func(ctx context.Context, call *tool.Call, args shared.UptimeArgs) (*shared.Probe, error) {
 		ctx, cancel := context.WithTimeoutCause(ctx, call.Timeout-margin, errSilent)
 		defer cancel()
-		visit, err := gate.Begin(call, page.Profile{Agent: agent}, page.Target{URL: args.URL, AllowedDomains: args.AllowedDomains, BlockedDomains: args.BlockedDomains})
+		visit, err := gate.Begin(call, fetch.Profile{Agent: agent}, fetch.Target{URL: args.URL, AllowedDomains: args.AllowedDomains, BlockedDomains: args.BlockedDomains})
 		if err != nil {
 			return nil, err
 		}
@@ -74,19 +74,19 @@ func newTool(identity egress.Identity, gate *page.Gate, guard *egress.Guard, roo
 func (p *probe) down(ctx context.Context, err error) (*shared.Probe, error) {
 	// A site is reported as down, and that is billed, only where the failure cannot be ours.
 	if cause := egress.CauseOf(err); cause == egress.Refused || cause == egress.OwnFault || egress.IsUnclear(err) {
-		return nil, page.Failure(p.url, err)
+		return nil, fetch.Failure(p.url, err)
 	}
 	// A dial can notice the deadline an instant before its context does.
 	if deadline, _ := ctx.Deadline(); ctx.Err() != nil || !time.Now().Before(deadline) {
 		<-ctx.Done()
 		if err = context.Cause(ctx); !errors.Is(err, errSilent) {
-			return nil, page.Failure(p.url, ctx.Err())
+			return nil, fetch.Failure(p.url, ctx.Err())
 		}
 	}
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 		err = errors.New("the site closed the connection without an answer")
 	}
-	p.out.FailedPhase, p.out.Reason = p.phase, visible.Line(egress.Describe(err), maxText)
+	p.out.FailedPhase, p.out.Reason = p.phase, sanitize.Line(egress.Describe(err), maxText)
 	return &p.out, nil
 }
 
@@ -108,5 +108,5 @@ func target(from *url.URL, location string) string {
 	if to, err := egress.Resolve(from, location); err == nil {
 		return to.String()
 	}
-	return visible.Line(location, maxText)
+	return sanitize.Line(location, maxText)
 }

@@ -13,22 +13,22 @@ import (
 
 	"github.com/askvalet/valet/shared"
 	"github.com/askvalet/valet/worker/internal/egress"
-	"github.com/askvalet/valet/worker/internal/page"
+	"github.com/askvalet/valet/worker/internal/fetch"
 	pt "github.com/askvalet/valet/worker/internal/provider/providertest"
 	"github.com/askvalet/valet/worker/internal/testkit"
 	"github.com/askvalet/valet/worker/internal/tool"
 )
 
 // uptime has a gate with no client and no robots.txt checker: using either would panic.
-func uptime(rules page.Rules, roots *x509.CertPool) tool.Tool {
-	return newTool(testkit.Identity(), page.NewGate(rules, nil, nil, nil, nil), testkit.Guard(), roots)
+func uptime(rules fetch.Rules, roots *x509.CertPool) tool.Tool {
+	return newTool(testkit.Identity(), fetch.NewGate(rules, nil, nil, nil, nil), testkit.Guard(), roots)
 }
 
 func at(url string) string { return `{"url":"` + url + `"}` }
 
 func check(t *testing.T, args string) shared.Probe {
 	t.Helper()
-	return pt.OK[shared.Probe](t, uptime(page.Rules{}, x509.NewCertPool()), args)
+	return pt.OK[shared.Probe](t, uptime(fetch.Rules{}, x509.NewCertPool()), args)
 }
 
 // rawSite hands each connection to serve, and returns its address.
@@ -50,7 +50,7 @@ func rawSite(t *testing.T, serve func(net.Conn)) string {
 func TestProbeIsOneRequestUnderItsOwnNameWithNoRobotsTxt(t *testing.T) {
 	site := testkit.NewSite(t, testkit.Routes{"/robots.txt": testkit.Text("User-agent: *\nDisallow: /"), "/a": pt.Answer(200, "", "Content-Signal", "ai-input=no")})
 	call := &tool.Call{}
-	out, err := pt.Run(t.Context(), uptime(page.Rules{ObeyAIInput: true}, nil), call, at(" "+site.Listener.Addr().String()+"/a?b#c"))
+	out, err := pt.Run(t.Context(), uptime(fetch.Rules{ObeyAIInput: true}, nil), call, at(" "+site.Listener.Addr().String()+"/a?b#c"))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -73,7 +73,7 @@ func TestEachProbeHasAFreshConnectionAndNoCookie(t *testing.T) {
 		w.Header().Set("Set-Cookie", "a=b")
 		peers <- r.RemoteAddr
 	}})
-	subject := uptime(page.Rules{}, x509.NewCertPool())
+	subject := uptime(fetch.Rules{}, x509.NewCertPool())
 	for range 2 {
 		got := pt.OK[shared.Probe](t, subject, at(site.URL))
 		pt.Equal(t, []any{got.Protocol, got.TLSVersion, got.TimingsMS.TLS > 0}, []any{"HTTP/2.0", "TLS 1.3", true})
@@ -109,7 +109,7 @@ func TestProbeHangsUpOnAnEndlessBodyAndOnOneThatNeverStarts(t *testing.T) {
 		})
 		for _, path := range []string{"/endless", "/withheld"} {
 			ctx, cancel := context.WithTimeout(t.Context(), 20*time.Second)
-			out, err := pt.Run(ctx, uptime(page.Rules{}, x509.NewCertPool()), &tool.Call{}, at(site.URL+path))
+			out, err := pt.Run(ctx, uptime(fetch.Rules{}, x509.NewCertPool()), &tool.Call{}, at(site.URL+path))
 			if <-left; err != nil || ctx.Err() != nil || !out.(*shared.Probe).Up {
 				t.Errorf("%s%s: got %+v, %v, %v", site.URL, path, out, err, ctx.Err())
 			}
@@ -183,16 +183,16 @@ func TestSilentSiteIsDownWithinTheTimeLimit(t *testing.T) {
 func TestCallThatIsCutShortDoesNotCallTheSiteDown(t *testing.T) {
 	ctx, cancel := context.WithTimeout(t.Context(), 100*time.Millisecond)
 	defer cancel()
-	out, err := pt.Run(ctx, uptime(page.Rules{}, nil), &tool.Call{}, at(pt.Site(t, testkit.Hang).URL))
+	out, err := pt.Run(ctx, uptime(fetch.Rules{}, nil), &tool.Call{}, at(pt.Site(t, testkit.Hang).URL))
 	pt.Equal(t, out, nil)
 	pt.IsAnswer(t, err, shared.SiteTimeout, "")
 }
 
 func TestProbeKeepsToPublicAddressesDomainListsAndRetryAfter(t *testing.T) {
 	site := pt.Site(t, pt.Answer(429, "", "Retry-After", "600"))
-	strict := Tool(testkit.Identity(), page.NewGate(page.Rules{}, nil, nil, nil, nil), egress.NewGuard(nil))
+	strict := Tool(testkit.Identity(), fetch.NewGate(fetch.Rules{}, nil, nil, nil, nil), egress.NewGuard(nil))
 	pt.Fails(t, strict, at(site.URL), shared.AddressRefused, "a loopback address")
-	subject := uptime(page.Rules{SiteRate: 10}, nil)
+	subject := uptime(fetch.Rules{SiteRate: 10}, nil)
 	pt.Fails(t, subject, `{"url":"`+site.URL+`","allowed_domains":["a.example"]}`, shared.DomainBlocked, "allowed_domains")
 	pt.Fails(t, subject, at(strings.Replace(site.URL, "//", "//me:secret@", 1)), shared.InvalidCall, "credentials")
 	pt.Fails(t, subject, `{}`, shared.InvalidCall, "url is missing")

@@ -9,7 +9,7 @@ import (
 
 	"github.com/askvalet/valet/shared"
 	"github.com/askvalet/valet/worker/internal/extract"
-	"github.com/askvalet/valet/worker/internal/page"
+	"github.com/askvalet/valet/worker/internal/fetch"
 	"github.com/askvalet/valet/worker/internal/tool"
 )
 
@@ -21,7 +21,7 @@ const (
 )
 
 // Tool returns the webfetch tool.
-func Tool(profile page.Profile, gate *page.Gate, extractor *extract.Extractor, tickets tool.Tickets) tool.Tool {
+func Tool(profile fetch.Profile, gate *fetch.Gate, extractor *extract.Extractor, tickets tool.Tickets) tool.Tool {
 	info := tool.Info{
 		Description: "Read a link from a person's chat message as plain text, with a source to cite. " +
 			"It opens only a link in the message's text or in that message's search results, and at most two pages for one message. " +
@@ -29,7 +29,7 @@ func Tool(profile page.Profile, gate *page.Gate, extractor *extract.Extractor, t
 		Positional: []string{"url"},
 	}
 	return tool.New(info, func(ctx context.Context, call *tool.Call, args shared.WebFetchArgs) (*shared.CitedPage, error) {
-		visit, err := gate.Begin(call, profile, page.Target{URL: args.URL, AllowedDomains: args.AllowedDomains, BlockedDomains: args.BlockedDomains})
+		visit, err := gate.Begin(call, profile, fetch.Target{URL: args.URL, AllowedDomains: args.AllowedDomains, BlockedDomains: args.BlockedDomains})
 		if err != nil {
 			return nil, err
 		}
@@ -56,7 +56,7 @@ func Tool(profile page.Profile, gate *page.Gate, extractor *extract.Extractor, t
 }
 
 // checkLink's errors never quote the message.
-func checkLink(profile page.Profile, visit *page.Visit, message shared.ChatMessage) error {
+func checkLink(profile fetch.Profile, visit *fetch.Visit, message shared.ChatMessage) error {
 	switch {
 	case strings.TrimSpace(message.ID) == "":
 		return tool.Invalid("message.id is missing")
@@ -74,11 +74,11 @@ func checkLink(profile page.Profile, visit *page.Visit, message shared.ChatMessa
 // takePlace gives the call one of the message's pages. Every call tries the
 // places in the same order, so a redelivered one finds its own before a free one.
 func takePlace(ctx context.Context, tickets tool.Tickets, call *tool.Call, messageID string) error {
-	for place := range page.MaxPagesPerMessage {
+	for place := range fetch.MaxPagesPerMessage {
 		key := fmt.Sprintf("webfetch %d %s", place, shared.EventID(call.Account, strings.TrimSpace(messageID)))
 		if taken, err := tickets.Take(ctx, key, call.ID, time.Now().Add(placeTTL)); taken || err != nil {
 			return err
 		}
 	}
-	return shared.Errorf(shared.PageLimit, "this message has had its %d pages", page.MaxPagesPerMessage)
+	return shared.Errorf(shared.PageLimit, "this message has had its %d pages", fetch.MaxPagesPerMessage)
 }

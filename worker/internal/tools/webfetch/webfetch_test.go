@@ -15,8 +15,8 @@ import (
 	"github.com/askvalet/valet/shared"
 	"github.com/askvalet/valet/worker/internal/egress"
 	"github.com/askvalet/valet/worker/internal/extract"
-	"github.com/askvalet/valet/worker/internal/page"
-	"github.com/askvalet/valet/worker/internal/page/pagetest"
+	"github.com/askvalet/valet/worker/internal/fetch"
+	"github.com/askvalet/valet/worker/internal/fetch/fetchtest"
 	"github.com/askvalet/valet/worker/internal/store"
 	"github.com/askvalet/valet/worker/internal/testkit"
 	"github.com/askvalet/valet/worker/internal/tool"
@@ -25,12 +25,12 @@ import (
 
 // worker returns one worker's webfetch. If sites are given, their ports stand in for 80 and 443.
 func worker(t *testing.T, tickets tool.Tickets, sites ...*testkit.Site) tool.Tool {
-	profile := page.WebFetchProfile(egress.Identity{Family: "TreadLightlyAI", Version: "0.1", ContactURL: "https://treadlightly.ai/fetcher"})
+	profile := fetch.WebFetchProfile(egress.Identity{Family: "TreadLightlyAI", Version: "0.1", ContactURL: "https://treadlightly.ai/fetcher"})
 	for _, site := range sites {
 		u, _ := url.Parse(site.URL)
 		profile.Ports = append(profile.Ports, u.Port())
 	}
-	return webfetch.Tool(profile, pagetest.Gate(t, page.Rules{}), extract.New(""), tickets)
+	return webfetch.Tool(profile, fetchtest.Gate(t, fetch.Rules{}), extract.New(""), tickets)
 }
 
 func args(link string) shared.WebFetchArgs {
@@ -40,7 +40,7 @@ func args(link string) shared.WebFetchArgs {
 // open starts a site, and reads its front page on a new worker.
 func open(t *testing.T, routes testkit.Routes) (*testkit.Site, *shared.CitedPage, error) {
 	site := testkit.NewSite(t, routes)
-	out, err := pagetest.Run(t.Context(), worker(t, store.NewMemory(), site), &tool.Call{}, args(site.URL))
+	out, err := fetchtest.Run(t.Context(), worker(t, store.NewMemory(), site), &tool.Call{}, args(site.URL))
 	return site, out, err
 }
 
@@ -69,7 +69,7 @@ func TestItObeysItsOwnTokenThenAnyoneAndNoFamily(t *testing.T) {
 		"User-agent: *\nDisallow: /end\nUser-agent: Valet\nAllow: /":                   shared.RobotsDisallowed,
 	} {
 		site, _, err := open(t, testkit.Routes{"/robots.txt": testkit.Text(file), "/": testkit.Redirect("/end"), "/end": testkit.Text("a")})
-		if pagetest.Outcome(err) != want || (len(site.Targets()) == 3) != (want == shared.OK) {
+		if fetchtest.Outcome(err) != want || (len(site.Targets()) == 3) != (want == shared.OK) {
 			t.Errorf("%q: got %v after %q", file, err, site.Targets())
 		}
 	}
@@ -78,7 +78,7 @@ func TestItObeysItsOwnTokenThenAnyoneAndNoFamily(t *testing.T) {
 func TestItTakesEvery4xxAsNoRobotsFile(t *testing.T) {
 	for status, want := range map[int]shared.Code{403: shared.OK, 429: shared.OK, 500: shared.RobotsUnreachable} {
 		site, _, err := open(t, testkit.Routes{"/robots.txt": testkit.Status(status), "/": testkit.Text("a")})
-		if pagetest.Outcome(err) != want || (len(site.Targets()) == 2) != (want == shared.OK) {
+		if fetchtest.Outcome(err) != want || (len(site.Targets()) == 2) != (want == shared.OK) {
 			t.Errorf("%d: got %v after %q", status, err, site.Targets())
 		}
 	}
@@ -88,17 +88,17 @@ func TestItOpensOnlyALinkOfTheMessageOrItsSearchResults(t *testing.T) {
 	site := testkit.NewSite(t, testkit.Routes{"/found": testkit.Text("a")})
 	w, a := worker(t, store.NewMemory(), site), args(site.URL+"/pasted")
 	a.URL = site.URL + "/found"
-	_, err := pagetest.Run(t.Context(), w, &tool.Call{}, a)
-	if got := pagetest.Want(t, err, shared.LinkNotAllowed); strings.Contains(got.Message, "Confidential") {
+	_, err := fetchtest.Run(t.Context(), w, &tool.Call{}, a)
+	if got := fetchtest.Want(t, err, shared.LinkNotAllowed); strings.Contains(got.Message, "Confidential") {
 		t.Errorf("the message is quoted: %v", got)
 	}
 	site.Saw(t)
 	a.Message.SearchResults = []string{"not a URL", " " + a.URL + "#top"}
-	if _, err = pagetest.Run(t.Context(), w, &tool.Call{}, a); err != nil {
+	if _, err = fetchtest.Run(t.Context(), w, &tool.Call{}, a); err != nil {
 		t.Error(err)
 	}
 	a.Message.ID = " "
-	if _, err = pagetest.Run(t.Context(), w, &tool.Call{}, a); pagetest.Outcome(err) != shared.InvalidCall {
+	if _, err = fetchtest.Run(t.Context(), w, &tool.Call{}, a); fetchtest.Outcome(err) != shared.InvalidCall {
 		t.Errorf("with no message id: got %v", err)
 	}
 }
@@ -110,7 +110,7 @@ func TestItReadsAtMostTwoPagesForAMessageAcrossWorkers(t *testing.T) {
 	var calls sync.WaitGroup
 	for i := range 10 {
 		calls.Go(func() {
-			if _, err := pagetest.Run(t.Context(), workers[i%2], &tool.Call{ID: fmt.Sprint(i)}, args(site.URL)); pagetest.Outcome(err) == shared.PageLimit {
+			if _, err := fetchtest.Run(t.Context(), workers[i%2], &tool.Call{ID: fmt.Sprint(i)}, args(site.URL)); fetchtest.Outcome(err) == shared.PageLimit {
 				limited.Add(1)
 			}
 		})
@@ -141,7 +141,7 @@ func TestAPageTakesItsPlaceOnceAndOnlyWhenItIsRequested(t *testing.T) {
 	} {
 		a := args(site.URL + step.path)
 		a.Message.ID = step.message
-		if _, err := pagetest.Run(t.Context(), w, &tool.Call{Account: step.account, ID: step.id}, a); pagetest.Outcome(err) != step.want {
+		if _, err := fetchtest.Run(t.Context(), w, &tool.Call{Account: step.account, ID: step.id}, a); fetchtest.Outcome(err) != step.want {
 			t.Errorf("%+v: got %v", step, err)
 		}
 	}
@@ -157,8 +157,8 @@ func (d *downTickets) Take(_ context.Context, key, holder string, _ time.Time) (
 
 func TestNoPageIsReadUncountedAndTheMessageIsNotStored(t *testing.T) {
 	site, tickets := testkit.NewSite(t, nil), &downTickets{}
-	_, err := pagetest.Run(t.Context(), worker(t, tickets, site), &tool.Call{}, args(site.URL))
-	if pagetest.Outcome(err) != shared.InternalError || tickets.kept == "" || strings.Contains(tickets.kept, "Confidential") {
+	_, err := fetchtest.Run(t.Context(), worker(t, tickets, site), &tool.Call{}, args(site.URL))
+	if fetchtest.Outcome(err) != shared.InternalError || tickets.kept == "" || strings.Contains(tickets.kept, "Confidential") {
 		t.Errorf("got %v, and the store got %q", err, tickets.kept)
 	}
 	site.Saw(t, "/robots.txt")
@@ -166,11 +166,11 @@ func TestNoPageIsReadUncountedAndTheMessageIsNotStored(t *testing.T) {
 
 func TestItUsesOnlyItsPortsOnEveryHop(t *testing.T) {
 	other := testkit.NewSite(t, nil)
-	_, direct := pagetest.Run(t.Context(), worker(t, store.NewMemory()), &tool.Call{}, args(other.URL))
+	_, direct := fetchtest.Run(t.Context(), worker(t, store.NewMemory()), &tool.Call{}, args(other.URL))
 	_, _, hop := open(t, testkit.Routes{"/": testkit.Redirect(other.URL)})
 	_, _, robotsHop := open(t, testkit.Routes{"/robots.txt": testkit.Redirect(other.URL)})
 	for want, err := range map[shared.Code]error{shared.LinkNotAllowed: direct, shared.BadRedirect: hop, shared.RobotsUnreachable: robotsHop} {
-		if pagetest.Outcome(err) != want {
+		if fetchtest.Outcome(err) != want {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	}
@@ -178,7 +178,7 @@ func TestItUsesOnlyItsPortsOnEveryHop(t *testing.T) {
 }
 
 func TestItsPortsAre80And443(t *testing.T) {
-	profile := page.WebFetchProfile(egress.Identity{})
+	profile := fetch.WebFetchProfile(egress.Identity{})
 	for link, want := range map[string]bool{
 		"http://a": true, "https://a": true, "http://a:80": true, "http://a:443": true, "https://a:080": true,
 		"http://a:8080": false, "https://a:8443": false, "http://a:0": false, "http://[::1]:81": false,
@@ -197,7 +197,7 @@ func TestItFollowsAtMostThreeRedirects(t *testing.T) {
 	}{{testkit.Text("a"), shared.OK}, {testkit.Redirect("/4"), shared.TooManyRedirects}} {
 		routes["/3"] = last.answer
 		site, _, err := open(t, routes)
-		if site.Saw(t, "/robots.txt", "/", "/1", "/2", "/3"); pagetest.Outcome(err) != last.want {
+		if site.Saw(t, "/robots.txt", "/", "/1", "/2", "/3"); fetchtest.Outcome(err) != last.want {
 			t.Errorf("got %v, want %s", err, last.want)
 		}
 	}
@@ -215,7 +215,7 @@ func TestItReadsOnlyHTMLAndPlainText(t *testing.T) {
 		testkit.Serve("application/json", "{}"), testkit.Serve("application/pdf", "%PDF-1.4"),
 		testkit.Serve("application/octet-stream", "%PDF-1.4"), testkit.Text("%PDF-1.4"),
 	} {
-		if _, _, err := open(t, testkit.Routes{"/": answer}); pagetest.Outcome(err) != shared.UnsupportedContent {
+		if _, _, err := open(t, testkit.Routes{"/": answer}); fetchtest.Outcome(err) != shared.UnsupportedContent {
 			t.Errorf("got %v", err)
 		}
 	}

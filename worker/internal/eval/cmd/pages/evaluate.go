@@ -11,7 +11,7 @@ import (
 
 	"github.com/askvalet/valet/worker/internal/eval/corpus"
 	"github.com/askvalet/valet/worker/internal/eval/train"
-	"github.com/askvalet/valet/worker/internal/extract/htmldoc/pick"
+	"github.com/askvalet/valet/worker/internal/extract/htmldoc/classify"
 )
 
 const folds = 5
@@ -24,7 +24,7 @@ func evaluate(dir, manuals, cache string) error {
 		return err
 	}
 	examples := sync.OnceValues(func() ([]*train.Example, error) { return train.Examples(pages) })
-	var scorers [folds]pick.Scorer
+	var scorers [folds]classify.Scorer
 	for fold := range uint32(folds) {
 		model, err := foldModel(fold, examples, cache)
 		if err != nil {
@@ -43,10 +43,10 @@ func evaluate(dir, manuals, cache string) error {
 }
 
 // foldModel trains the model that never sees a fold, unless the cache has one for today's features.
-func foldModel(fold uint32, examples func() ([]*train.Example, error), cache string) (*pick.Model, error) {
+func foldModel(fold uint32, examples func() ([]*train.Example, error), cache string) (*classify.Model, error) {
 	path := filepath.Join(cache, fmt.Sprintf("fold%d.gob", fold))
 	if data, err := os.ReadFile(path); cache != "" && err == nil {
-		if model, err := pick.Decode(data); err == nil && train.Check(model) == nil {
+		if model, err := classify.Decode(data); err == nil && train.Check(model) == nil {
 			return model, nil
 		}
 	}

@@ -12,13 +12,13 @@ import (
 
 	"github.com/askvalet/valet/worker/internal/eval/corpus"
 	"github.com/askvalet/valet/worker/internal/extract/htmldoc"
-	"github.com/askvalet/valet/worker/internal/extract/htmldoc/pick"
+	"github.com/askvalet/valet/worker/internal/extract/htmldoc/classify"
 )
 
 // trial is a page and the model that judges it.
 type trial struct {
 	corpus.Page
-	score pick.Scorer
+	score classify.Scorer
 }
 
 func (t trial) extract(opts htmldoc.Options) (*htmldoc.Document, error) {

@@ -6,7 +6,7 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
-	"github.com/askvalet/valet/worker/internal/extract/visible"
+	"github.com/askvalet/valet/worker/internal/extract/sanitize"
 )
 
 func kindOf(tag atom.Atom) Kind {
@@ -179,5 +179,5 @@ func ShortText(n *html.Node, most int) (text string, whole bool) {
 		}
 	}
 	walk(n)
-	return strings.Join(strings.Fields(visible.Text(string(out))), " "), most >= 0
+	return strings.Join(strings.Fields(sanitize.Text(string(out))), " "), most >= 0
 }

@@ -8,7 +8,7 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
-	"github.com/askvalet/valet/worker/internal/extract/visible"
+	"github.com/askvalet/valet/worker/internal/extract/sanitize"
 )
 
 const (
@@ -101,7 +101,7 @@ func (b *builder) alternative(n *html.Node, at int32) {
 	}
 	if text != "" && len(text) <= longestAlternative && b.wantsAlternative(at) {
 		b.gap = max(b.gap, wordGap)
-		b.words(visible.Line(text, longestAlternative), at)
+		b.words(sanitize.Line(text, longestAlternative), at)
 		b.gap = max(b.gap, wordGap)
 	}
 }

@@ -7,7 +7,7 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
-	"github.com/askvalet/valet/worker/internal/extract/visible"
+	"github.com/askvalet/valet/worker/internal/extract/sanitize"
 )
 
 // gap is what a style puts between the last text and the next.
@@ -28,11 +28,11 @@ func (b *builder) words(text string, parent int32) {
 func (b *builder) text(n *html.Node, parent int32) {
 	text, size := n.Data, inkSize(n.Data)
 	if size > 0 {
-		if text = visible.Text(text); len(text) != len(n.Data) {
+		if text = sanitize.Text(text); len(text) != len(n.Data) {
 			size = inkSize(text)
 		}
 	} else if b.code || b.lines {
-		text = visible.Text(text)
+		text = sanitize.Text(text)
 	}
 	if text == "" || size == 0 && (!b.open && !b.code || b.code && partsLines(n)) {
 		return

@@ -11,7 +11,7 @@ import (
 
 	"github.com/askvalet/valet/shared"
 	"github.com/askvalet/valet/worker/internal/extract/htmldoc/layout"
-	"github.com/askvalet/valet/worker/internal/extract/visible"
+	"github.com/askvalet/valet/worker/internal/extract/sanitize"
 )
 
 // longestField is the most bytes of a field.
@@ -101,7 +101,7 @@ func line(s string) string {
 	if len(s) > longestField {
 		s = strings.ToValidUTF8(s[:longestField], "")
 	}
-	return visible.Line(html.UnescapeString(s), longestField)
+	return sanitize.Line(html.UnescapeString(s), longestField)
 }
 
 // language returns a BCP 47 tag, or "".
