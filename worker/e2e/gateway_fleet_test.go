@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"os"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -14,6 +15,8 @@ import (
 	"github.com/askvalet/valet/shared"
 	"github.com/askvalet/valet/worker/internal/testkit"
 )
+
+func isRobotsFile(target string) bool { return target == "/robots.txt" }
 
 func (d *deployment) newKey(account string) string {
 	return strings.TrimSpace(d.run(d.t, 0, "key", "create", account).out)
@@ -119,6 +122,6 @@ func TestEachCallerGetsOnlyItsOwnResultsAndOneBillThroughRepeatsAndAKilledGatewa
 			equal(t, account+"'s bill for the id "+id, micros, 1000)
 		}
 	}
-	equal(t, "pages fetched", site.Count("/echo"), accounts*callsEach)
+	equal(t, "pages fetched", len(slices.DeleteFunc(site.Targets(), isRobotsFile)), accounts*callsEach)
 	t.Logf("%d results were returned, and %d requests met the killed gateway", results.Load(), lost.Load())
 }

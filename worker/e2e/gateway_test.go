@@ -76,7 +76,7 @@ func tryOutsideClients(t *testing.T, g *gateway, key string, site *testkit.Site)
 	must(t, os.WriteFile(document, []byte(g.ask(http.MethodGet, "/openapi.json", "", "", "").body), 0o600))
 	node(filepath.Join(bin, "openapi-ts"), "--input", document, "--output", filepath.Join(dir, "generated"), "--silent", "--no-log-file")
 	// The compiler holds the script to the generated types.
-	node(filepath.Join(bin, "tsc"), "--strict", "--skipLibCheck", "--types", "", "--target", "es2022", "--module", "commonjs",
+	node(filepath.Join(bin, "tsc"), "--strict", "--skipLibCheck", "--typeRoots", t.TempDir(), "--target", "es2022", "--module", "commonjs",
 		filepath.Join(dir, "gateway-client.ts"))
 	contains(t, node(filepath.Join(dir, "gateway-client.js"), g.url, key, site.URL),
 		"first 200 true Pears", "repeat 409 already_completed ok", "refused 200 robots_disallowed", "account acme 1000 USD")

@@ -61,6 +61,26 @@ func (m *meter) BatchGetDocuments(req *firestorepb.BatchGetDocumentsRequest, out
 	return err
 }
 
+// RunQuery counts as Firestore bills: a read for each document, and one for a query that finds none.
+func (m *meter) RunQuery(req *firestorepb.RunQueryRequest, out firestorepb.Firestore_RunQueryServer) error {
+	var found int64
+	defer func() { m.reads.Add(max(found, 1)) }()
+	in, err := m.emulator.RunQuery(asOwner(out.Context()), req)
+	for err == nil {
+		var row *firestorepb.RunQueryResponse
+		if row, err = in.Recv(); err == nil {
+			if row.Document != nil {
+				found++
+			}
+			err = out.Send(row)
+		}
+	}
+	if errors.Is(err, io.EOF) {
+		return nil
+	}
+	return err
+}
+
 func TestACallOnAKnownSiteCostsTwoWritesAndNoRead(t *testing.T) {
 	d, site := deploy(t), orchard(t)
 	conn, err := grpc.NewClient(firestoreEmulator.Addr, grpc.WithTransportCredentials(insecure.NewCredentials()))
@@ -68,7 +88,8 @@ func TestACallOnAKnownSiteCostsTwoWritesAndNoRead(t *testing.T) {
 	defer conn.Close()
 	m := &meter{emulator: firestorepb.NewFirestoreClient(conn)}
 	worker := d.serve(t, "FIRESTORE_EMULATOR_HOST="+serveGRPC(t, func(s *grpc.Server) { firestorepb.RegisterFirestoreServer(s, m) }))
-	for i, want := range []string{"3 writes, 1 reads", "2 writes, 0 reads"} {
+	// The first call also reads the accounts, the site rules and robots.txt, and stores the last.
+	for i, want := range []string{"3 writes, 3 reads", "2 writes, 0 reads"} {
 		equal(t, "ok", d.call(worker, fmt.Sprint(i), "scrape", shared.ScrapeArgs{URL: site.URL + "/pears"}).OK, true)
 		equal(t, "cost", fmt.Sprintf("%d writes, %d reads", m.writes.Swap(0), m.reads.Swap(0)), want)
 	}

@@ -11,8 +11,8 @@ import (
 // A budget is a limit, not a target: the caller pays for each character. The first generousChars take
 // any passage with weakShare of the best one's score, and the rest only those with strongShare.
 const (
-	generousChars          = 3000
-	weakShare, strongShare = 0.05, 0.4
+	generousChars          = 2000
+	weakShare, strongShare = 0.05, 0.45
 )
 
 // focus returns the passages that bear most on the question, or nothing if none does.

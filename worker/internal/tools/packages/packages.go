@@ -128,8 +128,8 @@ func parseName(nameArg, versionArg string) (name, version string, err error) {
 	if strings.EqualFold(version, "latest") {
 		version = ""
 	}
-	if version != "" && (len(version) > maxVersion || !spelled(version, ".-+_!")) {
-		return "", "", tool.Invalid("version is %.60q; it must be one exact version, such as 1.2.3, not a range", version)
+	if version != "" && (len(version) > maxVersion || !spelled(version, ".-+_!") && !isSeries(version)) {
+		return "", "", tool.Invalid("version is %.60q; it must be one exact version such as 1.2.3, or a series such as 1.x, not a range", version)
 	}
 	return name, version, nil
 }

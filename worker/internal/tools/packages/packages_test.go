@@ -100,7 +100,7 @@ func TestASeriesIsItsNewestRelease(t *testing.T) {
 		pt.Equal(t, pt.OK[shared.Package](t, subject, args("npm", "rake", series)).Version, want)
 	}
 	pt.Fails(t, subject, args("npm", "rake", "17"), shared.NotFound, "has no version 17")
-	pt.Fails(t, subject, args("npm", "rake", "^18.2.0"), shared.InvalidCall, "is a range")
+	pt.Fails(t, subject, args("npm", "rake", "^18.2.0"), shared.InvalidCall, "not a range")
 }
 
 func TestAModuleUnderAnotherPathThanItsOwnIsNotFound(t *testing.T) {
