@@ -151,7 +151,7 @@ run "settings_reach_the_services_that_obey_or_state_them" {
         "VALET_BROWSER_NO_SANDBOX=false"              = "browser browser-overflow"
         "VALET_CLOUD_TRACE=true"                      = "browser browser-overflow deadletter overflow worker"
         "FUNCTION_TARGET=work"                        = "browser browser-overflow overflow worker"
-        "GOMEMLIMIT=819MiB"                           = "overflow worker"
+        "GOMEMLIMIT=768MiB"                           = "overflow worker"
         "GOMEMLIMIT=2048MiB"                          = "browser browser-overflow"
         "VALET_FLEET_SITE_RATE=10"                    = "botpage browser browser-overflow overflow worker"
         "VALET_OVERFLOW_TOPIC=valet-overflow"         = "worker"

@@ -45,7 +45,7 @@ variable "size" {
 variable "go_memory_share" {
   description = "The share of an instance's memory that is GOMEMLIMIT."
   type        = number
-  default     = 0.8
+  default     = 0.75
   nullable    = false
 }
 

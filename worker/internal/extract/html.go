@@ -51,11 +51,14 @@ func readMarkup(ctx context.Context, source Source, markup string, options htmld
 
 func documentOf(text htmldoc.Text) *document {
 	doc := &document{content: text.Content, anchor: text.Anchor}
-	for _, h := range text.Headings {
-		doc.headings = append(doc.headings, excerpt.Heading(h))
-	}
-	for _, term := range text.Terms {
-		doc.terms = append(doc.terms, excerpt.Heading(term))
-	}
+	doc.headings, doc.terms = headingsOf(text.Headings), headingsOf(text.Terms)
 	return doc
+}
+
+func headingsOf(written []htmldoc.Heading) []excerpt.Heading {
+	headings := make([]excerpt.Heading, len(written))
+	for i, h := range written {
+		headings[i] = excerpt.Heading(h)
+	}
+	return headings
 }

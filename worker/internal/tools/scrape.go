@@ -12,7 +12,7 @@ import (
 // Scrape returns the scrape tool.
 func Scrape(profile fetch.Profile, gate *fetch.Gate, extractor *extract.Extractor) tool.Tool {
 	info := tool.Info{
-		Description: "Read one web page or PDF as Markdown, with one HTTP request and no scripts. " +
+		Description: "Read one web page, PDF, Office file or image, with one HTTP request and no scripts. " +
 			"This is the fastest way to read a URL, so try it first, and use render only if the result warns needs_javascript. " +
 			"For a long page, ask a question in focus or continue from next_offset. It obeys robots.txt.",
 		Positional: []string{"url"},

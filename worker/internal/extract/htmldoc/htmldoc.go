@@ -38,6 +38,9 @@ func Extract(ctx context.Context, source string, opts Options) (*Document, error
 	return page.Document(classify.Trained), ctx.Err()
 }
 
+// impliedNodes is room for what the parser adds by itself, such as <body>, and for the text after the last tag.
+const impliedNodes = 8
+
 // Source is a page whose cost is known, and not yet spent.
 type Source struct {
 	text   string
@@ -50,8 +53,9 @@ func Scan(source string) Source { return Source{source, dom.Scan(source)} }
 // Cost is the most bytes of memory that extraction will hold at once, the source included.
 // The benchmark's section "shapes" shows whether the weights hold.
 func (s Source) Cost() int {
-	const perElement, perAttribute, perByte = 640, 80, 6
-	return len(s.text) + perElement*s.survey.Elements + perAttribute*s.survey.Attributes + perByte*s.survey.Bytes()
+	const perElement, perText, perAttribute, perByte = 360, 280, 80, 6
+	nodes := perElement*s.survey.Elements + perText*s.survey.Texts + perAttribute*s.survey.Attributes
+	return len(s.text) + nodes + perByte*s.survey.Bytes()
 }
 
 // Page is a page that is laid out, with its content yet to be chosen. Training needs the two steps apart.
@@ -74,7 +78,7 @@ func (s Source) Parse(ctx context.Context, opts Options) (*Page, error) {
 	root := s.survey.Parse(ctx)
 	view := layout.View{
 		Root: root, Revealed: map[*html.Node]bool{}, Target: findTarget(root, opts.Fragment),
-		Nodes: 3 * s.survey.Elements / 2, Done: ctx.Done(),
+		Nodes: s.survey.Elements + s.survey.Texts + impliedNodes, Done: ctx.Done(),
 	}
 	p := &Page{Layout: layout.Build(view), opts: opts, revealed: view.Revealed, bytes: len(s.text)}
 	if placeStreamed(p.Layout, &view) {

@@ -1,7 +1,8 @@
 // Package classify chooses the blocks that are a page's main content.
 //
 // Observe gathers the evidence. A lexicon weighs its words, a forest scores each block, and further forests score it
-// again, seeing the scores around it. Choose keeps the set with the best expected F1. Plain pages are judged by rule.
+// again, seeing the scores around it. Choose turns the scores into whole regions, adds what belongs to them, and lists
+// what is left out.
 package classify
 
 import (
@@ -148,7 +149,7 @@ func (e *Evidence) readElement(at int32, site string) {
 	if names := e.names[el.from:]; n.Tag != atom.Body && n.Tag != atom.Article && (slices.Contains(names, e.known.comment) || slices.Contains(names, e.known.comments)) {
 		el.marks |= inComments
 	}
-	el.to, el.path = int32(len(e.names)), (parent.path*31+el.shape)*16777619
+	el.to, el.path = int32(len(e.names)), (parent.path*31+el.shape)*fnvPrime
 	el.region, el.outer = parent.region, parent.outer
 	if count := n.To - n.From; count > 1 && count < around.To-around.From {
 		el.region, el.outer = at, parent.region

@@ -62,7 +62,7 @@ func (m *Model) Describe(e *Evidence) []Feature {
 func (m *Model) Encode() []byte {
 	var data bytes.Buffer
 	if err := gob.NewEncoder(&data).Encode(m); err != nil {
-		panic("pick: a model has a type that gob cannot write: " + err.Error())
+		panic("classify: a model has a type that gob cannot write: " + err.Error())
 	}
 	return data.Bytes()
 }
@@ -77,7 +77,7 @@ func Decode(data []byte) (*Model, error) {
 func Embedded() *Model {
 	m, err := Decode(weights)
 	if err != nil {
-		panic("pick: the embedded model is damaged: " + err.Error())
+		panic("classify: the embedded model is damaged: " + err.Error())
 	}
 	return m
 }

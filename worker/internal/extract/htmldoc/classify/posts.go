@@ -83,7 +83,29 @@ func (s *selection) blocksWhere(test func(block int) bool) (blocks []int32) {
 	return blocks
 }
 
-var profileLink = regexp.MustCompile(`(?i)(^|[/.?&=_-])(u|users?|members?|memberlist|profiles?|people|author|uid|showuser|viewprofile)([/.?=;_-])|/[@~]\w`)
+// isProfileLink is true of an address such as /users/7, member.php?u=7 or /@ada. A regular expression for this took a
+// twentieth of a scrape's time.
+func isProfileLink(href string) bool {
+	const longest = 120
+	href = strings.ToLower(href[:min(len(href), longest)])
+	start := 0
+	for i := range len(href) {
+		switch href[i] {
+		case '/', '.', '?', '&', '=', ';', '_', '-':
+			switch href[start:i] {
+			case "u", "user", "users", "member", "members", "memberlist", "profile", "profiles", "people", "author",
+				"uid", "showuser", "viewprofile":
+				return true
+			}
+			start = i + 1
+		case '@', '~':
+			if i > 0 && href[i-1] == '/' && i+1 < len(href) {
+				return true
+			}
+		}
+	}
+	return false
+}
 
 // namesWriter is true of a short block with a link to a profile, or with an element named as a writer's name.
 func (s *selection) namesWriter(block int) bool {
@@ -95,8 +117,7 @@ func (s *selection) namesWriter(block int) bool {
 	mention := s.keep[block] && s.marksOf(block)&inParagraph != 0 && b.words-b.linked() > 2 && b.numbers == 0
 	for at := max(source.From-2, source.Box); at < source.To && b.linked() > 0 && !mention; at++ {
 		if n := &s.page.Nodes[at]; n.Tag == atom.A && int(n.From) == block && n.To > n.From && n.End > at+1 {
-			href := layout.Attr(n.HTML, "href")
-			if profileLink.MatchString(href[:min(len(href), 120)]) && !strings.HasPrefix(s.page.NodeText(at), "@") {
+			if isProfileLink(layout.Attr(n.HTML, "href")) && !strings.HasPrefix(s.page.NodeText(at), "@") {
 				return true
 			}
 		}

@@ -10,9 +10,12 @@ import (
 // Word is the hash of a lower-cased word, salted by where it stood. It is never 0.
 type Word uint32
 
+// The constants of the 32-bit FNV-1a hash.
+const fnvOffset, fnvPrime = 2166136261, 16777619
+
 // The salts.
 const (
-	inText Word = 2166136261 + iota
+	inText Word = fnvOffset + iota
 	inName      // a class, id or role
 	inTag
 	inAddress
@@ -25,7 +28,7 @@ const (
 func (w Word) slot(bits int) int { return int(w * 0x9e3779b1 >> (32 - bits)) }
 
 // with is one step of the FNV-1a hash. A finished hash has its lowest bit set, so that it is not 0.
-func (w Word) with(c byte) Word { return (w ^ Word(c)) * 16777619 }
+func (w Word) with(c byte) Word { return (w ^ Word(c)) * fnvPrime }
 
 func hash(salt Word, s string) Word {
 	for i := 0; i < len(s); i++ {
@@ -119,9 +122,9 @@ func (p *prose) read(words []Word, s string) []Word {
 // unspacedWord is how many characters pass for a word in a script that is written without spaces.
 func unspacedWord(r rune) int {
 	switch {
-	case r >= 0x3040 && r < 0xa000:
+	case r >= 0x3040 && r < 0xa000: // kana and Han
 		return 2
-	case r >= 0xe00 && r < 0x1100:
+	case r >= 0xe00 && r < 0x1100: // Thai, Lao, Tibetan and Burmese
 		return 5
 	}
 	return math.MaxInt

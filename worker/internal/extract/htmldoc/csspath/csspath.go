@@ -3,7 +3,6 @@ package csspath
 
 import (
 	"fmt"
-	"strings"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -52,15 +51,13 @@ func eachName(n *html.Node, visit func(name)) {
 	}
 	const mostClasses = 32
 	seen := 0
-	for class := range strings.FieldsFuncSeq(layout.Attr(n, "class"), isSpace) {
+	for class := range layout.Classes(n) {
 		if seen++; seen > mostClasses {
 			return
 		}
 		visit(name{".", class})
 	}
 }
-
-func isSpace(r rune) bool { return r == ' ' || r == '\n' || r == '\t' || r == '\r' || r == '\f' }
 
 // Siblings returns a selector for the elements from one to a later sibling, or to itself.
 // It reports false if they are not in the page's tree or lie too deep.

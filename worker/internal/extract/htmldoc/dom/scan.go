@@ -11,6 +11,8 @@ const (
 	// MostElements is how many elements and comments are read of a page, and mostAttributes how many attributes.
 	MostElements   = 400_000
 	mostAttributes = 1_000_000
+	// mostNodes bounds its elements and runs of text together.
+	mostNodes = 700_000
 	// mostReopened bounds the elements that the parser may make by reopening unclosed formatting in each new block.
 	mostReopened = 100_000
 	// largestSheet is the most bytes of a <style> element whose text is kept.
@@ -19,8 +21,8 @@ const (
 
 // Survey is what a quick pass over a page's tags finds, before any memory is spent on its tree.
 type Survey struct {
-	// Elements and Attributes are about how many the tree will have.
-	Elements, Attributes int
+	// Elements, Texts and Attributes are about how many the tree will have.
+	Elements, Texts, Attributes int
 	// Cut says that the page went past a limit, and that its rest is left out.
 	Cut bool
 
@@ -70,6 +72,9 @@ func (s *scanner) tags() int {
 		if start < 0 {
 			return len(source)
 		}
+		if start > at {
+			s.Texts++
+		}
 		name, closing, isTag := tagAt(source, start)
 		attributes := 0
 		if isTag {
@@ -85,7 +90,7 @@ func (s *scanner) tags() int {
 			s.inParagraph = !closing
 		}
 		s.Attributes += attributes
-		if s.Elements > MostElements || s.Attributes > mostAttributes {
+		if s.Elements > MostElements || s.Elements+s.Texts > mostNodes || s.Attributes > mostAttributes {
 			s.Cut, s.Attributes = true, s.Attributes-attributes
 			return start
 		}

@@ -1,6 +1,8 @@
 package layout
 
 import (
+	"slices"
+
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 )
@@ -186,6 +188,10 @@ func (b *builder) nextBlock() int32 {
 // block returns the open block, extended to a node.
 func (b *builder) block(node int32) *Block {
 	if !b.open {
+		if len(b.Blocks) == cap(b.Blocks) {
+			// append grows a long slice by only a quarter, which would leave four times its size as garbage.
+			b.Blocks = slices.Grow(b.Blocks, len(b.Blocks))
+		}
 		b.Blocks, b.open = append(b.Blocks, Block{Box: b.box, From: node}), true
 	}
 	block := &b.Blocks[len(b.Blocks)-1]

@@ -4,6 +4,8 @@
 package layout
 
 import (
+	"iter"
+
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 )
@@ -142,6 +144,22 @@ func Attr(n *html.Node, key string) string {
 		}
 	}
 	return ""
+}
+
+// Classes yields an element's classes.
+func Classes(n *html.Node) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		list, start := Attr(n, "class"), 0
+		for i := 0; i <= len(list); i++ {
+			if i < len(list) && list[i] > ' ' {
+				continue
+			}
+			if i > start && !yield(list[start:i]) {
+				return
+			}
+			start = i + 1
+		}
+	}
 }
 
 // HeadingLevel returns 1 to 6 for the tags of headings, and 0 for others.
