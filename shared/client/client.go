@@ -38,7 +38,7 @@ type Config struct {
 	// Unclaimed, if set, takes the results on Subscription that no call is waiting for, such as those of
 	// an agent that was restarted. It gets several at a time, and may get one twice. A result stays on
 	// the subscription if Unclaimed is nil or returns an error, and repeating the call under its ID takes it.
-	Unclaimed func(context.Context, *shared.Result) error
+	Unclaimed ResultHandler
 }
 
 // Client submits calls, any number at once, and waits for their replies on one

@@ -15,6 +15,19 @@ const (
 	recentCalls = 10_000
 )
 
+// ResultHandler takes a result. It is an interface, and no function type, so that a Config can be compared with ==.
+type ResultHandler interface {
+	HandleResult(context.Context, *shared.Result) error
+}
+
+// ResultHandlerFunc makes a function a ResultHandler.
+type ResultHandlerFunc func(context.Context, *shared.Result) error
+
+// HandleResult calls f.
+func (f ResultHandlerFunc) HandleResult(ctx context.Context, result *shared.Result) error {
+	return f(ctx, result)
+}
+
 // heldResult is a result that no caller has taken yet.
 type heldResult struct {
 	msg   *shared.Message
@@ -24,14 +37,14 @@ type heldResult struct {
 // handOver delivers a message, and reports whether it may be acknowledged. A result was paid for and is
 // stored nowhere else, so that is only once a caller has it. unclaimed may be nil.
 func (in *Inbox) handOver(
-	ctx context.Context, msg shared.Message, unclaimed func(context.Context, *shared.Result) error,
+	ctx context.Context, msg shared.Message, unclaimed ResultHandler,
 ) bool {
 	held, expected := in.hold(msg)
 	if held == nil {
 		return true
 	}
 	if !expected && unclaimed != nil {
-		if result, err := decodeResult(&msg); err == nil && unclaimed(ctx, result) == nil {
+		if result, err := decodeResult(&msg); err == nil && unclaimed.HandleResult(ctx, result) == nil {
 			in.take(&msg)
 		}
 	}
