@@ -6,6 +6,8 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptest"
+	"os"
+	"path/filepath"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -202,4 +204,11 @@ func TestABadSettingStopsStartUp(t *testing.T) {
 			t.Errorf("%s: %v", setting, o)
 		}
 	}
+}
+
+func TestAWorkerWhoseBrowserCannotStartSaysWhyAndExits(t *testing.T) {
+	broken := filepath.Join(t.TempDir(), "chromium")
+	must(t, os.WriteFile(broken, []byte("#!/bin/sh\necho 'No usable sandbox!' >&2\nexit 1\n"), 0o700))
+	o := deploy(t).with("VALET_CHROMIUM="+broken, "PORT="+freePort(t)).run(t, 1, "serve", "--host", "127.0.0.1")
+	contains(t, o.err+o.out, "the browser does not work", "No usable sandbox!")
 }

@@ -61,6 +61,21 @@ func TestKilledBrowserIsReplaced(t *testing.T) {
 	r.works()
 }
 
+func TestADeadNetworkProcessIsNotTheSitesFault(t *testing.T) {
+	pool := ownPool(t, browser.Config{Pages: 1})
+	r := newRig(t, setup{pool: pool})
+	result := hold(r, testkit.NewSite(t, testkit.Routes{"/hang": testkit.Hang}))
+	for _, part := range pool.Parts() {
+		if part.Network {
+			if err := syscall.Kill(part.PID, syscall.SIGKILL); err != nil {
+				t.Fatal(err)
+			}
+		}
+	}
+	wantOurFault(t, (<-result).err, "network process died")
+	r.works()
+}
+
 func TestHungBrowserIsReplaced(t *testing.T) {
 	t.Parallel()
 	pool := ownPool(t, browser.Config{Pages: 1})
