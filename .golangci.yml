@@ -44,7 +44,14 @@ linters:
         linters: [unused]
         text: "\\.output is unused"
 formatters:
-  enable: [gofmt, goimports]
+  enable: [gofmt, goimports, golines]
+  settings:
+    golines:
+      max-len: 120
+      reformat-tags: false
+  exclusions:
+    # A test's table reads best with one case a line.
+    paths: [_test\.go$]
 issues:
   max-issues-per-linter: 0
   max-same-issues: 0

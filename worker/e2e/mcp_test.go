@@ -58,3 +58,12 @@ func TestALeanServerKeepsItsToolListAndALongPageSmall(t *testing.T) {
 	contains(t, got.Long, "part 0", "call again with offset")
 	contains(t, got.Anchored, "## Pruning the orchard, part 300")
 }
+
+func TestKnownFaultsOfOtherMCPServersAreAbsent(t *testing.T) {
+	script := filepath.Join(nodeProject(t, "testdata"), "mcp-call.mjs")
+	for _, c := range testkit.Cases(t, "web/fidelity.json", "mcp:scrape") {
+		for _, lean := range []string{"--lean=false", "--lean"} {
+			c.Check(t, env{}.exec(t, nil, "node", script, "scrape", c.Serve(t).URL+c.Fetch, string(c.Args), valet(t), "mcp", lean).out)
+		}
+	}
+}

@@ -75,3 +75,19 @@ func TestAListOfCardsUnderItsOwnHeadingStays(t *testing.T) {
 		`<section><h2>Our varieties</h2><div>` + repeated(5, `<a href="/v%[1]d"><div>Variety %[1]d</div><div>Ripe in autumn</div></a>`) + `</div></section></main>`)
 	expect(t, extract(t, page, htmldoc.Options{}).Content, "+Our varieties", "+Variety 0", "+Variety 4", "-JUNK")
 }
+
+func TestAKeptHeadingKeepsItsShortSection(t *testing.T) {
+	operations := repeated(6, `<div><h2><a href="#/trees/%[1]d" aria-label="anchor"></a>Work on tree %[1]d</h2>`+para+
+		`<div><h3>Responses</h3><div><button><b>200</b><div><p>The tree</p></div></button></div>`+
+		`<div><button><b>404</b><div><p>No such tree</p></div></button></div></div></div>`)
+	content := extract(t, site(operations), htmldoc.Options{}).Content
+	if got := strings.Count(content, "No such tree"); got != 6 {
+		t.Errorf("%d of 6 operations have their responses in %q", got, content)
+	}
+	expect(t, content, "+## Work on tree 3", "-anchor")
+}
+
+func TestAMethodIsNotGluedToItsPath(t *testing.T) {
+	const boxes = `<p style="display:flex"><span>get</span><span>/trees</span></p><p style="display:flex"><span>$5</span><span>/month</span></p>`
+	expect(t, extract(t, boxes, htmldoc.Options{Scope: "full"}).Content, "+get /trees", "+$5/month")
+}

@@ -75,6 +75,7 @@ func (s *selection) keepWhatBelongs() {
 	s.keepTerms()
 	s.keepNotes()
 	s.mendHeadings()
+	s.mendBareSections()
 	s.keepHeadline()
 	s.keepPrice()
 	s.mendWordless()

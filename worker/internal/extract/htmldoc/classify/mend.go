@@ -112,6 +112,27 @@ func (s *selection) mendHeadings() {
 	}
 }
 
+// mendBareSections keeps the text of a short section of which only the heading is kept, since the heading alone would
+// say that there is none. An API's list of responses, whose rows are buttons, is such a section.
+func (s *selection) mendBareSections() {
+	const longest = 200 // words
+	kept := s.keptWords()
+	for i := range s.blocks {
+		box := &s.page.Nodes[s.page.Blocks[i].Box]
+		if !s.keep[i] || layout.HeadingLevel(box.Tag) < 2 {
+			continue
+		}
+		section, sum := &s.page.Nodes[box.Parent], s.within(box.Parent)
+		bare := int(section.From) == i && kept.between(section.From+1, section.To) == 0
+		if !bare || sum.words > longest || 4*sum.linked > sum.words {
+			continue
+		}
+		for j := section.From; j < section.To; j++ {
+			s.keep[j] = s.keep[j] || s.parts[j] == unnamed && s.blocks[j].words > 0
+		}
+	}
+}
+
 // mendWordless keeps the images and signs whose smallest region with any text is mostly kept, or that have kept text on both sides.
 func (s *selection) mendWordless() {
 	for from := 0; from < len(s.keep); from++ {

@@ -169,7 +169,8 @@ func (p *Page) IsClosedMenu(c Concealed) bool {
 func isPermalink(a *html.Node) bool {
 	const longestSign = 12
 	href := Attr(a, "href")
-	if !strings.Contains(href, "#") || strings.Contains(href, "#/") || strings.Contains(href, "#!") {
+	isRoute := strings.Contains(href, "#/") || strings.Contains(href, "#!")
+	if !strings.Contains(href, "#") || isRoute && HeadingLevel(a.Parent.DataAtom) == 0 {
 		return false
 	}
 	text, whole := ShortText(a, longestSign)

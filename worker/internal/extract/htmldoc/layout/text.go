@@ -85,7 +85,9 @@ func (b *builder) separates(text string) bool {
 		return false
 	case b.gap == boxGap:
 		spelt := lastSize == len(b.last) && firstSize == len(text) && unicode.IsLetter(last)
-		return !spelt && !unicode.Is(unicode.Sc, last) && last != '.' && last != ',' && last != '(' && !unicode.IsPunct(first)
+		leadsOn := unicode.Is(unicode.Sc, last) || last == '.' || last == ',' || last == '('
+		startsPath := first == '/' && unicode.IsLetter(last) // as in GET /trees, but not in $5/month
+		return !spelt && !leadsOn && (!unicode.IsPunct(first) || startsPath)
 	}
 	return startsWord(b.closed, b.opened, last, first)
 }
