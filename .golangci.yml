@@ -39,6 +39,13 @@ linters:
       - path: _test\.go
         linters: [errcheck]
         source: "(w\\.Write|io\\.WriteString|io\\.Copy)\\("
+      # These responses are made in memory, and have no connection to give back.
+      - path: egress/(body|decode)_test\.go
+        linters: [bodyclose]
+      # Such a key is input as a person might type it.
+      - path: _test\.go
+        linters: [gocritic]
+        text: "mapKey: suspicious whitespace"
       # output ties a tool's arguments to its output type, and only the compiler uses it.
       - path: ^shared/
         linters: [unused]

@@ -73,7 +73,10 @@ func Open(ctx context.Context, target string, cfg *worker.Config, opts worker.Op
 	case BotPage:
 		return &Function{Handler: worker.BotPage(cfg), Close: func() error { return nil }}, nil
 	}
-	return nil, fmt.Errorf("FUNCTION_TARGET is %q; it must be %s, %s, %s or %s (or gateway, for valet serve)", target, Work, DeadLetter, Ledger, BotPage)
+	return nil, fmt.Errorf(
+		"FUNCTION_TARGET is %q; it must be %s, %s, %s or %s (or gateway, for valet serve)",
+		target, Work, DeadLetter, Ledger, BotPage,
+	)
 }
 
 func pushed(handle func(context.Context, shared.Message) error, free func() error, opts worker.Options) *Function {

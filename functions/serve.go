@@ -29,7 +29,11 @@ func Serve(ctx context.Context, host string, cfg *worker.Config) error {
 	// The clients outlive ctx: draining needs them.
 	lasting := context.WithoutCancel(ctx)
 	log := telemetry.NewLogger(os.Stderr, cfg.Project())
-	service := telemetry.Service{Name: cmp.Or(os.Getenv("K_SERVICE"), "valet-"+target), Version: worker.Version(), Project: cfg.Project()}
+	service := telemetry.Service{
+		Name:    cmp.Or(os.Getenv("K_SERVICE"), "valet-"+target),
+		Version: worker.Version(),
+		Project: cfg.Project(),
+	}
 	tracing, err := telemetry.NewTracing(lasting, service, log)
 	if err != nil {
 		return err

@@ -27,5 +27,8 @@ type Conversion struct {
 
 // String returns the conversion and its rate.
 func (c Conversion) String() string {
-	return fmt.Sprintf("%s %s = %s %s\n1 %s = %s %s on %s\n%s", c.Amount, c.From, c.Result, c.To, c.From, c.Rate, c.To, c.Date, c.Attribution)
+	return fmt.Sprintf(
+		"%s %s = %s %s\n1 %s = %s %s on %s\n%s",
+		c.Amount, c.From, c.Result, c.To, c.From, c.Rate, c.To, c.Date, c.Attribution,
+	)
 }

@@ -88,7 +88,12 @@ func (p Probe) String() string {
 	out.field("address", p.Address)
 	out.field("protocol", strings.TrimSpace(p.Protocol+" "+p.TLSVersion))
 	t := p.TimingsMS
-	out.field("time", fmt.Sprintf("%.1f ms (dns %.1f, connect %.1f, tls %.1f, response %.1f)", t.Total, t.DNS, t.Connect, t.TLS, t.Response))
+	out.field(
+		"time",
+		fmt.Sprintf(
+			"%.1f ms (dns %.1f, connect %.1f, tls %.1f, response %.1f)", t.Total, t.DNS, t.Connect, t.TLS, t.Response,
+		),
+	)
 	if c := p.Certificate; c != nil {
 		verdict := c.Problems
 		if c.Valid {

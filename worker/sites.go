@@ -48,5 +48,7 @@ func (b *Books) changeSite(ctx context.Context, typed string, change func(*SiteR
 // SiteRules lists the rules, in order of domain.
 func (b *Books) SiteRules(ctx context.Context) ([]SiteRule, error) {
 	rules, err := b.cloud.store.SiteRules(ctx)
-	return slices.SortedFunc(maps.Values(rules), func(a, b SiteRule) int { return cmp.Compare(a.Domain, b.Domain) }), err
+	return slices.SortedFunc(
+		maps.Values(rules), func(a, b SiteRule) int { return cmp.Compare(a.Domain, b.Domain) },
+	), err
 }

@@ -97,14 +97,23 @@ func Connect(ctx context.Context, cfg *Config, opts Options) (*Worker, error) {
 func assemble(cfg *Config, back backEnd, opts Options) (*Worker, error) {
 	s, log := cfg.settings, opts.Logger()
 	if len(s.AllowCIDR.Prefixes) > 0 {
-		log.Warn("VALET_ALLOW_CIDR is set, so callers can reach addresses that are NOT PUBLIC; never set it in production", "ranges", s.AllowCIDR.Prefixes)
+		log.Warn(
+			"VALET_ALLOW_CIDR is set, so callers can reach addresses that are NOT PUBLIC; never set it in production",
+			"ranges",
+			s.AllowCIDR.Prefixes,
+		)
 	}
 	guard := egress.NewGuard(s.AllowCIDR.Prefixes)
 	w := &Worker{
 		cfg: cfg, client: egress.NewClient(guard, nil), extractor: extract.New(s.PDFCache),
 		browsers: browser.NewPool(s.Browser, guard, log), memory: memory.New(),
 	}
-	rules := fetch.Rules{SiteRate: s.SiteRate, FleetRate: s.FleetSiteRate, Blocked: s.BlockedDomains.Set, ObeyAIInput: s.ObeyAIInput}
+	rules := fetch.Rules{
+		SiteRate:    s.SiteRate,
+		FleetRate:   s.FleetSiteRate,
+		Blocked:     s.BlockedDomains.Set,
+		ObeyAIInput: s.ObeyAIInput,
+	}
 	w.gate = fetch.NewGate(rules, w.client, robots.NewChecker(w.client, back.robots, log), back.fleet, log)
 	list := tools.List(tools.Parts{
 		Valet: cfg.valet, WebFetch: cfg.webFetch, Guard: guard, Gate: w.gate,
@@ -115,10 +124,20 @@ func assemble(cfg *Config, back backEnd, opts Options) (*Worker, error) {
 		return nil, err
 	}
 	w.executor = &execute.Executor{
-		Tools: list, Records: back.records, Replies: back.replies, Browser: back.browser,
-		Accounts: back.accounts, Overflow: back.overflow, Concurrency: s.Concurrency,
-		Prices: prices, Currency: s.Currency, Timing: execute.Timing{Timeout: s.Timeout, Margin: s.LeaseMargin},
-		Log: log, Tracer: cmp.Or[trace.TracerProvider](opts.Tracing, noop.NewTracerProvider()).Tracer("github.com/askvalet/valet/worker"),
+		Tools:       list,
+		Records:     back.records,
+		Replies:     back.replies,
+		Browser:     back.browser,
+		Accounts:    back.accounts,
+		Overflow:    back.overflow,
+		Concurrency: s.Concurrency,
+		Prices:      prices,
+		Currency:    s.Currency,
+		Timing:      execute.Timing{Timeout: s.Timeout, Margin: s.LeaseMargin},
+		Log:         log,
+		Tracer: cmp.Or[trace.TracerProvider](
+			opts.Tracing, noop.NewTracerProvider(),
+		).Tracer("github.com/askvalet/valet/worker"),
 	}
 	return w, nil
 }
@@ -180,7 +199,17 @@ type Tool struct {
 // Tools describes every tool.
 func (w *Worker) Tools() (list []Tool) {
 	for _, t := range w.executor.Tools {
-		list = append(list, Tool{Name: t.Name, Description: t.Description, Args: t.Args, Output: t.Output, Positional: t.Positional, Missing: t.Missing})
+		list = append(
+			list,
+			Tool{
+				Name:        t.Name,
+				Description: t.Description,
+				Args:        t.Args,
+				Output:      t.Output,
+				Positional:  t.Positional,
+				Missing:     t.Missing,
+			},
+		)
 	}
 	return list
 }

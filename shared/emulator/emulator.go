@@ -43,7 +43,13 @@ func PubSub(ctx context.Context, port int) (*Emulator, error) {
 // Firestore starts the Firestore emulator and waits until it answers. Port 0 is any free one.
 func Firestore(ctx context.Context, port int) (*Emulator, error) {
 	return start(ctx, "cloud-firestore-emulator/cloud-firestore-emulator.jar", port, func(jar string) []string {
-		return []string{"-Duser.language=en", "-cp", jar, "com.google.cloud.datastore.emulator.firestore.CloudFirestore", "start"}
+		return []string{
+			"-Duser.language=en",
+			"-cp",
+			jar,
+			"com.google.cloud.datastore.emulator.firestore.CloudFirestore",
+			"start",
+		}
 	})
 }
 
@@ -94,7 +100,10 @@ func locate(jarPattern string) (java, jar string, err error) {
 			return java, jars[len(jars)-1], nil
 		}
 	}
-	return "", "", fmt.Errorf("%w (%s is not beside gcloud or under CLOUDSDK_ROOT_DIR): %s", ErrNotInstalled, filepath.Base(jarPattern), howToInstall)
+	return "", "", fmt.Errorf(
+		"%w (%s is not beside gcloud or under CLOUDSDK_ROOT_DIR): %s",
+		ErrNotInstalled, filepath.Base(jarPattern), howToInstall,
+	)
 }
 
 func (e *Emulator) await(ctx context.Context) error {

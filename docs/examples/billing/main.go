@@ -29,12 +29,19 @@ func main() {
 
 	// A real consumer keeps the IDs in its database, as the table's primary key.
 	var seen sync.Map
-	err = client.ConsumeBilling(ctx, ps.Subscriber("valet-billing"), func(_ context.Context, event shared.BillingEvent) error {
-		if _, repeat := seen.LoadOrStore(event.ID, true); !repeat {
-			fmt.Printf("%q owes %d micro-%s for %s\n", event.Subject, event.Data.PriceMicros, event.Data.Currency, event.Data.Outcome)
-		}
-		return nil
-	})
+	err = client.ConsumeBilling(
+		ctx,
+		ps.Subscriber("valet-billing"),
+		func(_ context.Context, event shared.BillingEvent) error {
+			if _, repeat := seen.LoadOrStore(event.ID, true); !repeat {
+				fmt.Printf(
+					"%q owes %d micro-%s for %s\n",
+					event.Subject, event.Data.PriceMicros, event.Data.Currency, event.Data.Outcome,
+				)
+			}
+			return nil
+		},
+	)
 	if err != nil {
 		log.Println(err)
 	}

@@ -19,6 +19,8 @@ func main() {
 	// A second signal ends the process at once.
 	context.AfterFunc(ctx, stop)
 	heap.Tuned(func() {
-		os.Exit(cli.Run(ctx, os.Args[1:], cli.Process{Environ: os.Environ(), In: os.Stdin, Out: os.Stdout, Err: os.Stderr}))
+		os.Exit(
+			cli.Run(ctx, os.Args[1:], cli.Process{Environ: os.Environ(), In: os.Stdin, Out: os.Stdout, Err: os.Stderr}),
+		)
 	})
 }

@@ -36,7 +36,9 @@ func NewTracing(ctx context.Context, service Service, log *slog.Logger) (*sdktra
 	if err != nil {
 		return nil, fmt.Errorf("exporting traces: %w", err)
 	}
-	otel.SetErrorHandler(otel.ErrorHandlerFunc(func(err error) { log.Warn("could not export traces", "error", err.Error()) }))
+	otel.SetErrorHandler(
+		otel.ErrorHandlerFunc(func(err error) { log.Warn("could not export traces", "error", err.Error()) }),
+	)
 	return sdktrace.NewTracerProvider(sdktrace.WithBatcher(exporter), sdktrace.WithResource(resource.NewSchemaless(
 		attribute.String("service.name", service.Name), attribute.String("service.version", service.Version),
 		attribute.String("gcp.project_id", service.Project),
@@ -52,13 +54,16 @@ func destination(ctx context.Context) (options []otlptracegrpc.Option, export bo
 	case !cloud:
 		return nil, os.Getenv("OTEL_EXPORTER_OTLP_ENDPOINT")+os.Getenv("OTEL_EXPORTER_OTLP_TRACES_ENDPOINT") != "", nil
 	case os.Getenv("PUBSUB_EMULATOR_HOST")+os.Getenv("FIRESTORE_EMULATOR_HOST") != "":
-		return nil, false, errors.New("VALET_CLOUD_TRACE needs cloud credentials, so it cannot be used with an emulator")
+		return nil, false, errors.New(
+			"VALET_CLOUD_TRACE needs cloud credentials, so it cannot be used with an emulator",
+		)
 	}
 	credentials, err := oauth.NewApplicationDefault(ctx, "https://www.googleapis.com/auth/cloud-platform")
 	if err != nil {
 		return nil, false, fmt.Errorf("VALET_CLOUD_TRACE: %w", err)
 	}
 	return []otlptracegrpc.Option{
-		otlptracegrpc.WithEndpoint("telemetry.googleapis.com:443"), otlptracegrpc.WithDialOption(grpc.WithPerRPCCredentials(credentials)),
+		otlptracegrpc.WithEndpoint("telemetry.googleapis.com:443"),
+		otlptracegrpc.WithDialOption(grpc.WithPerRPCCredentials(credentials)),
 	}, true, nil
 }

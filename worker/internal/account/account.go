@@ -52,7 +52,12 @@ type Keeper struct {
 // NewKeeper returns a keeper. It reads nothing yet.
 func NewKeeper(store Store, log *slog.Logger) *Keeper {
 	tallies, _ := simplelru.NewLRU[string, *tally](maxTallies, nil) // fails only on a size below 1
-	return &Keeper{store: store, log: log, accounts: live.New("the accounts' settings", store.Accounts, log), tallies: tallies}
+	return &Keeper{
+		store:    store,
+		log:      log,
+		accounts: live.New("the accounts' settings", store.Accounts, log),
+		tallies:  tallies,
+	}
 }
 
 // Get returns an account's settings, which are at most live.MaxAge old while the store answers.

@@ -148,7 +148,8 @@ func (k *Keeper) sum(ctx context.Context, t *tally, a Account, month Month) sum 
 // checkpoint makes one if it is due. Its failure only makes later sums longer.
 func (k *Keeper) checkpoint(ctx context.Context, t *tally, s sum, name string, claim Claim) {
 	now := time.Now()
-	due := s.tail >= checkpointCalls*claim.PriceMicros && s.budget.ClosedBefore < StampOf(now.Add(-claimTime-checkpointEvery), "")
+	due := s.tail >= checkpointCalls*claim.PriceMicros &&
+		s.budget.ClosedBefore < StampOf(now.Add(-claimTime-checkpointEvery), "")
 	k.mu.Lock()
 	if due = due && now.Sub(t.checkpointAt) >= checkpointEvery; due {
 		t.checkpointAt = now

@@ -34,7 +34,10 @@ func (p *Prices) UnmarshalText(text []byte) error {
 			return fmt.Errorf("%q has two prices", name)
 		}
 		if err != nil || price < 0 || price > maxPrice {
-			return fmt.Errorf("%q must be a tool, =, and a whole number of micro-units from 0 to %d, as in scrape=1000", entry, maxPrice)
+			return fmt.Errorf(
+				"%q must be a tool, =, and a whole number of micro-units from 0 to %d, as in scrape=1000",
+				entry, maxPrice,
+			)
 		}
 		(*p)[name] = price
 	}

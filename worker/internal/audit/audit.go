@@ -109,8 +109,16 @@ func Find(ctx context.Context, store Store, q Query) (matches []Match, complete 
 		for _, hop := range r.Hops {
 			hopHost, hopPath := split(hop.URL)
 			match.Hops = append(match.Hops, Hop{
-				URL: hop.URL, HasQuery: hop.QueryHash != "", At: hop.At.UTC(), UserAgent: hop.UserAgent, Verdict: hop.Verdict, Rule: hop.Rule, Status: hop.Status,
-				Matches: hopHost == host && (hopPath == path || path == robotsPath) && (queryHash == "" || queryHash == hop.QueryHash) && q.fits(hop),
+				URL:       hop.URL,
+				HasQuery:  hop.QueryHash != "",
+				At:        hop.At.UTC(),
+				UserAgent: hop.UserAgent,
+				Verdict:   hop.Verdict,
+				Rule:      hop.Rule,
+				Status:    hop.Status,
+				Matches: hopHost == host && (hopPath == path || path == robotsPath) &&
+					(queryHash == "" || queryHash == hop.QueryHash) &&
+					q.fits(hop),
 			})
 		}
 		if slices.ContainsFunc(match.Hops, func(h Hop) bool { return h.Matches }) {

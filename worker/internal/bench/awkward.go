@@ -90,14 +90,20 @@ func (b *bench) floods() (all error) {
 	floods := map[string][]string{}
 	for _, s := range shapes() {
 		mix = append(mix, b.awkwardURL(s, largeBytes), b.awkwardURL(s, largeBytes/10))
-		if slices.Contains([]string{"paragraphs", "japanese", "shift-jis", "brotli", "zstd", "pdf-book", "pdf-map", "xlsx", "png"}, s.name) {
+		if slices.Contains(
+			[]string{"paragraphs", "japanese", "shift-jis", "brotli", "zstd", "pdf-book", "pdf-map", "xlsx", "png"},
+			s.name,
+		) {
 			names, floods[s.name] = append(names, s.name), mix[len(mix)-2:]
 		}
 	}
 	floods["all shapes"] = mix
 	for _, name := range append(names, "all shapes") {
 		for _, paused := range []bool{false, true} {
-			all = errors.Join(all, b.withDeployedWorker(func(valet *process) error { return b.flood(valet, name, floods[name], paused) }))
+			all = errors.Join(
+				all,
+				b.withDeployedWorker(func(valet *process) error { return b.flood(valet, name, floods[name], paused) }),
+			)
 		}
 	}
 	return all
@@ -132,8 +138,16 @@ func (b *bench) flood(valet *process, name string, urls []string, paused bool) (
 	if paused {
 		report(name, "%3d MiB", valet.peakMiB())
 	} else {
-		report(name, "%3d MiB; %3d ok, at most %.1f s late; %d of %d small pages ok, within %.1f s", valet.peakMiB(),
-			stats.OK-stats.BystandersOK, max(longest["bench"]-floodTimeout, 0).Seconds(), stats.BystandersOK, bystanders, longest["bystander"].Seconds())
+		report(
+			name,
+			"%3d MiB; %3d ok, at most %.1f s late; %d of %d small pages ok, within %.1f s",
+			valet.peakMiB(),
+			stats.OK-stats.BystandersOK,
+			max(longest["bench"]-floodTimeout, 0).Seconds(),
+			stats.BystandersOK,
+			bystanders,
+			longest["bystander"].Seconds(),
+		)
 	}
 	return errors.Join(err, statsErr)
 }

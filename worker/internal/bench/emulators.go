@@ -36,7 +36,8 @@ func (b *bench) emulators() error {
 		return err
 	}
 	defer client.Close()
-	if _, err := client.TopicAdminClient.CreateTopic(ctx, &pubsubpb.Topic{Name: "projects/bench/topics/valet-replies"}); err != nil {
+	_, err = client.TopicAdminClient.CreateTopic(ctx, &pubsubpb.Topic{Name: "projects/bench/topics/valet-replies"})
+	if err != nil {
 		return err
 	}
 	connected := func() (*process, error) {

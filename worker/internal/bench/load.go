@@ -54,7 +54,10 @@ func (b *bench) memory() error {
 			return errors.Join(err, statsErr)
 		})
 	}
-	return errors.Join(flood("200 calls in flight on the real pages", len(b.pages), b.site.page), flood("200 calls in flight on 10 MiB pages", inFlight, b.file("10m.html")))
+	return errors.Join(
+		flood("200 calls in flight on the real pages", len(b.pages), b.site.page),
+		flood("200 calls in flight on 10 MiB pages", inFlight, b.file("10m.html")),
+	)
 }
 
 func (b *bench) scale() error {
@@ -97,7 +100,11 @@ func (b *bench) soak() error {
 			if err := errors.Join(err, statsErr, filesErr); err != nil {
 				return err
 			}
-			report(fmt.Sprintf("after %d calls over %d sites", round*calls, maxSites), "heap %.1f MiB, %d goroutines, %d files", float64(s.Heap)/(1<<20), s.Goroutines, len(files))
+			report(
+				fmt.Sprintf("after %d calls over %d sites", round*calls, maxSites),
+				"heap %.1f MiB, %d goroutines, %d files",
+				float64(s.Heap)/(1<<20), s.Goroutines, len(files),
+			)
 		}
 		return valet.allOK(rounds * calls)
 	})

@@ -29,7 +29,9 @@ type bench struct {
 func main() {
 	log.SetFlags(0)
 	data := flag.String("data", "../shared/data/pages", "the folder of real pages")
-	profile := flag.String("profile", "", "write a CPU profile of the worker in the section pages or small to this file")
+	profile := flag.String(
+		"profile", "", "write a CPU profile of the worker in the section pages or small to this file",
+	)
 	flag.Parse()
 	if err := run(*data, *profile, flag.Args()); err != nil {
 		log.Fatal(err)

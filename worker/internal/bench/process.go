@@ -132,7 +132,9 @@ func (p *process) post(account string, args shared.ScrapeArgs) (int, error) {
 	encoded, _ := json.Marshal(args)
 	data, _ := json.Marshal(fmt.Appendf(nil, `{"id":%q,"account":%q,"tool":"scrape","args":%s}`, id, account, encoded))
 	envelope := fmt.Appendf(nil, `{"subscription":"bench","message":{"data":%s,"messageId":%q}}`, data, id)
-	resp, err := p.client.Post("http://127.0.0.1:"+p.port+"/?url="+url.QueryEscape(args.URL), "application/json", bytes.NewReader(envelope))
+	resp, err := p.client.Post(
+		"http://127.0.0.1:"+p.port+"/?url="+url.QueryEscape(args.URL), "application/json", bytes.NewReader(envelope),
+	)
 	if err != nil {
 		return 0, err
 	}

@@ -28,7 +28,9 @@ func repeated(start, unit string) func(int) []byte {
 func shapes() []shape {
 	const html, japanese = "text/html; charset=utf-8", "<p>梨は秋に熟して、寒い所でよく保存できます。"
 	ordinary := func(size int) []byte { return []byte(article(size)) }
-	text := "BT /F 9 Tf 11 TL 40 760 Td " + strings.Repeat("(The quince ripens late in the old yard, and keeps until the new year.) ' ", 60) + "ET "
+	text := "BT /F 9 Tf 11 TL 40 760 Td " + strings.Repeat(
+		"(The quince ripens late in the old yard, and keeps until the new year.) ' ", 60,
+	) + "ET "
 	return []shape{
 		{"article", html, "", ordinary},
 		{"paragraphs", html, "", repeated("", "<p>a")},
@@ -41,7 +43,12 @@ func shapes() []shape {
 		{"headings", html, "", repeated("", "<h2>Pear</h2>ripe")},
 		{"lists", html, "", repeated("", "<ul><li>a<ol><li>b<li>c</ol></ul>")},
 		{"entities", html, "", repeated("<p>", "&lt;&eacute;*_")},
-		{"tabs", html, "", repeated("", `<button aria-controls=p>Tab</button><div id=p role=tabpanel hidden>pear</div>`)},
+		{
+			"tabs",
+			html,
+			"",
+			repeated("", `<button aria-controls=p>Tab</button><div id=p role=tabpanel hidden>pear</div>`),
+		},
 		{"japanese", html, "", repeated("", japanese)},
 		{"shift-jis", "text/plain; charset=shift_jis", "", repeated("", "\xb1")},
 		{"csv", "text/csv", "", repeated("", "1,2,3,4\n")},
@@ -56,10 +63,27 @@ func shapes() []shape {
 			return packer
 		})},
 		{"pdf-book", "application/pdf", "", func(size int) []byte { return pdf(size/30_000, text) }},
-		{"pdf-map", "application/pdf", "", func(size int) []byte { return pdf(1, text+strings.Repeat("9 9 m 90 70 l S ", size/16)) }},
-		{"pdf-letters", "application/pdf", "", func(size int) []byte { return pdf(size/300_000, strings.Repeat("q 1 0 0 1 .3 .3 cm "+text, 20)) }},
+		{
+			"pdf-map",
+			"application/pdf",
+			"",
+			func(size int) []byte { return pdf(1, text+strings.Repeat("9 9 m 90 70 l S ", size/16)) },
+		},
+		{
+			"pdf-letters",
+			"application/pdf",
+			"",
+			func(size int) []byte { return pdf(size/300_000, strings.Repeat("q 1 0 0 1 .3 .3 cm "+text, 20)) },
+		},
 		{"docx", "", "", office("<document><body>", "<p><r><t>Pear</t></r></p>", "</body></document>")},
-		{"docx-table", "", "", office("<document><body><tbl>", "<tr><tc><p><r><t>a</t></r></p></tc><tc/></tr>", "</tbl></body></document>")},
+		{
+			"docx-table",
+			"",
+			"",
+			office(
+				"<document><body><tbl>", "<tr><tc><p><r><t>a</t></r></p></tc><tc/></tr>", "</tbl></body></document>",
+			),
+		},
 		{"xlsx", "", "", office("<worksheet>", "<row><c><v>1.5</v></c><c><v>2</v></c></row>", "</worksheet>")},
 		{"png", "image/png", "", func(size int) []byte {
 			var file bytes.Buffer
@@ -97,7 +121,10 @@ func pdf(pages int, content string) []byte {
 func office(start, unit, end string) func(int) []byte {
 	return func(size int) []byte {
 		relation := `<Relationships><Relationship Id="s" Type="%s" Target="%s"/></Relationships>`
-		parts := map[string]string{"main": string(repeated(start, unit)(size)) + end, "_rels/.rels": fmt.Sprintf(relation, "officeDocument", "main")}
+		parts := map[string]string{
+			"main":        string(repeated(start, unit)(size)) + end,
+			"_rels/.rels": fmt.Sprintf(relation, "officeDocument", "main"),
+		}
 		if start == "<worksheet>" {
 			parts["sheet"], parts["main"] = parts["main"], `<workbook><sheet name="Crop" r:id="s"/></workbook>`
 			parts["_rels/main.rels"] = fmt.Sprintf(relation, "worksheet", "sheet")

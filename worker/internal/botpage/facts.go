@@ -38,7 +38,12 @@ func (f *fetcher) Profile() fetch.Profile { return f.Readers[0].Profile }
 
 func newFetcher(identity egress.Identity, keys *botauth.Keys) *fetcher {
 	agent := keys.Agent(identity.ContactURL)
-	return &fetcher{Identity: identity, SignatureAgent: agent, Directory: agent + botauth.DirectoryPath, KeyIDs: keys.IDs()}
+	return &fetcher{
+		Identity:       identity,
+		SignatureAgent: agent,
+		Directory:      agent + botauth.DirectoryPath,
+		KeyIDs:         keys.IDs(),
+	}
 }
 
 func family(cfg Config) *fetcher {
@@ -81,12 +86,21 @@ type limits struct {
 
 func newLimits(cfg Config) limits {
 	return limits{
-		SiteRate: cfg.SiteRate, Burst: sitelimit.Burst(cfg.SiteRate), InFlight: sitelimit.MaxInFlight, PagesPerMessage: fetch.MaxPagesPerMessage,
-		RobotsBytes: robots.MaxBytes, RobotsRedirects: robots.MaxRedirects, URLBytes: egress.MaxURLBytes,
-		RetryAfter: sitelimit.MaxPause, RobotsFailure: robots.FailureTTL, RobotsPatience: robots.FetchTimeout,
-		FleetRate: cfg.FleetRate, FleetBurstSeconds: sitelimit.FleetBurstSeconds,
-		Notice: sitelimit.NoticeInterval, BackOff: sitelimit.FirstBackOff,
-		ObeyAIInput: cfg.ObeyAIInput,
+		SiteRate:          cfg.SiteRate,
+		Burst:             sitelimit.Burst(cfg.SiteRate),
+		InFlight:          sitelimit.MaxInFlight,
+		PagesPerMessage:   fetch.MaxPagesPerMessage,
+		RobotsBytes:       robots.MaxBytes,
+		RobotsRedirects:   robots.MaxRedirects,
+		URLBytes:          egress.MaxURLBytes,
+		RetryAfter:        sitelimit.MaxPause,
+		RobotsFailure:     robots.FailureTTL,
+		RobotsPatience:    robots.FetchTimeout,
+		FleetRate:         cfg.FleetRate,
+		FleetBurstSeconds: sitelimit.FleetBurstSeconds,
+		Notice:            sitelimit.NoticeInterval,
+		BackOff:           sitelimit.FirstBackOff,
+		ObeyAIInput:       cfg.ObeyAIInput,
 	}
 }
 

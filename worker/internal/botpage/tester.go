@@ -41,7 +41,9 @@ func (s *site) try(w http.ResponseWriter, r *http.Request, about *fetcher) (t tr
 	r.Body = http.MaxBytesReader(w, r.Body, maxFormBytes)
 	err := r.ParseForm()
 	if _, ok := errors.AsType[*http.MaxBytesError](err); ok {
-		t.Problem = "The form is larger than " + size(maxFormBytes) + ". Only the first " + size(robots.MaxBytes) + " of a robots.txt count, so paste just those."
+		t.Problem = "The form is larger than " + size(maxFormBytes) + ". Only the first " + size(
+			robots.MaxBytes,
+		) + " of a robots.txt count, so paste just those."
 		return t, http.StatusRequestEntityTooLarge
 	}
 	// A browser sends each line end as CRLF, which would move the read limit.
@@ -67,7 +69,9 @@ func (s *site) try(w http.ResponseWriter, r *http.Request, about *fetcher) (t tr
 			t.Verdicts = append(t.Verdicts, s.judge(reader, file, u))
 		}
 		for _, probe := range f.Probes {
-			t.Verdicts = append(t.Verdicts, verdict{robots.Verdict{Allowed: true}, probe.Agent.Token, "It never reads robots.txt."})
+			t.Verdicts = append(
+				t.Verdicts, verdict{robots.Verdict{Allowed: true}, probe.Agent.Token, "It never reads robots.txt."},
+			)
 		}
 	}
 	return t, http.StatusOK
@@ -92,7 +96,9 @@ func mistakes(file []byte, fetchers []*fetcher) []robots.Mistake {
 }
 
 // barePath matches a path with or without its slash: its first part is no host, or is the name of a file.
-var barePath = regexp.MustCompile(`(?i)^(/([^/]|$)|\?|\.?[^./:?\[]+(\.(php|html?|aspx?|jsp|cgi|pdf|txt|xml|json|js|css|png|jpe?g))?([/?]|$))`)
+var barePath = regexp.MustCompile(
+	`(?i)^(/([^/]|$)|\?|\.?[^./:?\[]+(\.(php|html?|aspx?|jsp|cgi|pdf|txt|xml|json|js|css|png|jpe?g))?([/?]|$))`,
+)
 
 // target also takes a bare path, since no rule depends on the host.
 func target(typed string) (*url.URL, error) {

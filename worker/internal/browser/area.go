@@ -63,7 +63,9 @@ func (m measures) area(what subject, view Viewport) (area cdppage.Viewport, err 
 	}
 	top, bottom := m.extent(what)
 	if what.ScrollY > 0 && top+what.ScrollY >= bottom {
-		return area, fmt.Errorf("scroll_y is %.0f, and what is to be captured is only %.0f pixels high", what.ScrollY, bottom-top)
+		return area, fmt.Errorf(
+			"scroll_y is %.0f, and what is to be captured is only %.0f pixels high", what.ScrollY, bottom-top,
+		)
 	}
 	area = cdppage.Viewport{X: m.ViewX, Y: top + what.ScrollY, Width: m.Width}
 	switch {

@@ -33,7 +33,9 @@ func (c Config) locate() (path, missing string) {
 	if c.Chromium != "" {
 		path, err := exec.LookPath(c.Chromium)
 		if err != nil {
-			return "", fmt.Sprintf("VALET_CHROMIUM is %q, which is not a program that can be run: %s", c.Chromium, install)
+			return "", fmt.Sprintf(
+				"VALET_CHROMIUM is %q, which is not a program that can be run: %s", c.Chromium, install,
+			)
 		}
 		return path, ""
 	}

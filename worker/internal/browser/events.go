@@ -69,7 +69,11 @@ func (l *load) handleWindow(w *window, e devtools.Event) {
 		if l.dialogs++; l.dialogs > maxDialogs {
 			l.cutOff()
 		}
-		devtools.Send(w.session, cdppage.HandleJavaScriptDialog, cdppage.HandleJavaScriptDialogParams{Accept: dialog.Type == cdppage.DialogTypeBeforeunload})
+		devtools.Send(
+			w.session,
+			cdppage.HandleJavaScriptDialog,
+			cdppage.HandleJavaScriptDialogParams{Accept: dialog.Type == cdppage.DialogTypeBeforeunload},
+		)
 	})
 }
 

@@ -39,7 +39,18 @@ const noBypass = "<-loopback>"
 
 // environment returns what Chromium needs of ours, and so none of the worker's keys.
 func environment() []string {
-	needed := []string{"PATH=", "HOME=", "TMPDIR=", "TZ=", "LANG=", "LC_", "XDG_", "FONTCONFIG_", "LD_LIBRARY_PATH=", "CHROME_DEVEL_SANDBOX="}
+	needed := []string{
+		"PATH=",
+		"HOME=",
+		"TMPDIR=",
+		"TZ=",
+		"LANG=",
+		"LC_",
+		"XDG_",
+		"FONTCONFIG_",
+		"LD_LIBRARY_PATH=",
+		"CHROME_DEVEL_SANDBOX=",
+	}
 	return slices.DeleteFunc(os.Environ(), func(variable string) bool {
 		return !slices.ContainsFunc(needed, func(prefix string) bool { return strings.HasPrefix(variable, prefix) })
 	})

@@ -50,7 +50,9 @@ func (r *frameReader) locate(ctx context.Context, w world, index int) (frameRef,
 	if err != nil {
 		return frameRef{}, err
 	}
-	described, err := devtools.Call(ctx, w.session, dom.DescribeNode, dom.DescribeNodeParams{ObjectID: element.Result.ObjectID})
+	described, err := devtools.Call(
+		ctx, w.session, dom.DescribeNode, dom.DescribeNodeParams{ObjectID: element.Result.ObjectID},
+	)
 	if err != nil {
 		return frameRef{}, err
 	}

@@ -112,7 +112,11 @@ func (p *Pool) run(ctx context.Context, r Request, use func(*load) error) error 
 
 	t.load.Store(l)
 	t.proxy.Open(proxy.Rules{
-		Blocked: r.Gate.Blocked, MaxBytes: maxBytes, MaxConnections: maxRequests, Exceeded: l.stopWaiting, Broken: l.fail,
+		Blocked:        r.Gate.Blocked,
+		MaxBytes:       maxBytes,
+		MaxConnections: maxRequests,
+		Exceeded:       l.stopWaiting,
+		Broken:         l.fail,
 	})
 	defer t.proxy.Shut()
 	switch err = use(l); {
@@ -156,7 +160,8 @@ func (l *load) navigate() error {
 	l.main.admitted = &document{Response: fetch.Response{URL: l.Visit.URL, FinalURL: l.Visit.URL, Signals: signals}}
 	l.mu.Unlock()
 	// How the navigation ends is read from its events, as for any later one.
-	if _, err := devtools.Call(l.waiting, l.session, cdppage.Navigate, cdppage.NavigateParams{URL: l.Visit.URL.String() + l.Fragment}); err != nil && l.waiting.Err() == nil {
+	navigate := cdppage.NavigateParams{URL: l.Visit.URL.String() + l.Fragment}
+	if _, err := devtools.Call(l.waiting, l.session, cdppage.Navigate, navigate); err != nil && l.waiting.Err() == nil {
 		if errors.Is(err, devtools.ErrGone) {
 			return err
 		}
@@ -193,7 +198,9 @@ func (l *load) rescue() {
 		devtools.Send(l.session, runtime.TerminateExecution, cdp.Empty{})
 	}
 	if l.hangs() {
-		devtools.Send(l.session, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true})
+		devtools.Send(
+			l.session, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true},
+		)
 		devtools.Send(l.session, runtime.TerminateExecution, cdp.Empty{})
 	}
 }

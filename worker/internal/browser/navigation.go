@@ -105,7 +105,9 @@ func (l *load) proceed(w *window, e cdpfetch.EventRequestPaused, u *url.URL) {
 		}
 		sign(u, header)
 		for name, values := range header {
-			params.Headers = append(params.Headers, &cdpfetch.HeaderEntry{Name: name, Value: strings.Join(values, ", ")})
+			params.Headers = append(
+				params.Headers, &cdpfetch.HeaderEntry{Name: name, Value: strings.Join(values, ", ")},
+			)
 		}
 	}
 	if w == l.main {
@@ -121,7 +123,11 @@ func (l *load) refuse(w *window, e cdpfetch.EventRequestPaused, err error) {
 		l.fail(err)
 	}
 	delete(w.hops, e.NetworkID)
-	devtools.Send(w.session, cdpfetch.FailRequest, cdpfetch.FailRequestParams{RequestID: e.RequestID, ErrorReason: network.ErrorReasonAborted})
+	devtools.Send(
+		w.session,
+		cdpfetch.FailRequest,
+		cdpfetch.FailRequestParams{RequestID: e.RequestID, ErrorReason: network.ErrorReasonAborted},
+	)
 }
 
 func (l *load) answered(w *window, e cdpfetch.EventRequestPaused) {
@@ -202,8 +208,11 @@ func (l *load) loadingFailed(e network.EventLoadingFailed) {
 		doc.blank = true
 		l.show(doc)
 	case aborted && doc.Status != 0:
-		l.fail(shared.Errorf(shared.UnsupportedContent, "the page is a download (%q), which a browser does not show; try scrape",
-			sanitize.Line(doc.Header.Get("Content-Type"), 100)).At(u.String()))
+		l.fail(
+			shared.Errorf(shared.UnsupportedContent, "the page is a download (%q), which a browser does not show; try scrape",
+				sanitize.Line(doc.Header.Get("Content-Type"), 100)).
+				At(u.String()),
+		)
 	case strings.Contains(e.ErrorText, "ERR_CERT"), strings.Contains(e.ErrorText, "SSL_"):
 		l.fail(shared.Errorf(shared.TLSInvalid, "%s has no valid TLS: %s", u.Host, e.ErrorText).At(u.String()))
 	case cause != nil:

@@ -33,7 +33,13 @@ func DefaultViewport() Viewport { return Viewport{1280, 800, 1} }
 
 func (v Viewport) metrics() emulation.SetDeviceMetricsOverrideParams {
 	width, height := int64(v.Width), int64(v.Height)
-	return emulation.SetDeviceMetricsOverrideParams{Width: width, Height: height, ScreenWidth: width, ScreenHeight: height, DeviceScaleFactor: v.Scale}
+	return emulation.SetDeviceMetricsOverrideParams{
+		Width:             width,
+		Height:            height,
+		ScreenWidth:       width,
+		ScreenHeight:      height,
+		DeviceScaleFactor: v.Scale,
+	}
 }
 
 // Shot says what to capture: the viewport, unless FullPage or Selector is set.
@@ -102,8 +108,13 @@ func (l *load) dress(shot Shot) {
 		devtools.Send(l.session, emulation.SetDeviceMetricsOverride, shot.metrics())
 	}
 	if shot.Dark {
-		devtools.Send(l.session, emulation.SetEmulatedMedia,
-			emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: "dark"}}})
+		devtools.Send(
+			l.session,
+			emulation.SetEmulatedMedia,
+			emulation.SetEmulatedMediaParams{
+				Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: "dark"}},
+			},
+		)
 	}
 }
 
@@ -130,7 +141,11 @@ func (l *load) shoot(shot Shot, what subject, img *Image) error {
 	// Reaching past the viewport makes Chromium resize it, which a page may react to.
 	beyond := clip.X < m.ViewX || clip.X+clip.Width > m.ViewX+float64(shot.Width) ||
 		clip.Y < m.ViewY || clip.Y+clip.Height > m.ViewY+float64(shot.Height)
-	params := cdppage.CaptureScreenshotParams{Format: cdppage.CaptureScreenshotFormat(shot.Format), Clip: &clip, CaptureBeyondViewport: &beyond}
+	params := cdppage.CaptureScreenshotParams{
+		Format:                cdppage.CaptureScreenshotFormat(shot.Format),
+		Clip:                  &clip,
+		CaptureBeyondViewport: &beyond,
+	}
 	if shot.Format == "jpeg" {
 		params.Quality = new(int64(shot.Quality))
 	}

@@ -51,7 +51,9 @@ func inspect[R, A any](ctx context.Context, l *load, function string, argument A
 }
 
 // inspectFrame calls a function of inspect.js, and returns the world for further calls.
-func inspectFrame[R, A any](ctx context.Context, frame frameRef, function string, argument A) (result R, w world, err error) {
+func inspectFrame[R, A any](
+	ctx context.Context, frame frameRef, function string, argument A,
+) (result R, w world, err error) {
 	encoded, err := json.Marshal(argument)
 	if err != nil {
 		return result, w, err
@@ -70,8 +72,17 @@ func inspectFrame[R, A any](ctx context.Context, frame frameRef, function string
 
 // evaluate awaits an expression. A world with the id 0 is the page's own.
 func evaluate[R any](ctx context.Context, w world, expression string) (result R, err error) {
-	reply, err := devtools.Call(ctx, w.session, runtime.Evaluate,
-		runtime.EvaluateParams{Expression: expression, ContextID: w.id, ReturnByValue: new(true), AwaitPromise: new(true)})
+	reply, err := devtools.Call(
+		ctx,
+		w.session,
+		runtime.Evaluate,
+		runtime.EvaluateParams{
+			Expression:    expression,
+			ContextID:     w.id,
+			ReturnByValue: new(true),
+			AwaitPromise:  new(true),
+		},
+	)
 	if err != nil {
 		return result, err
 	}

@@ -61,9 +61,16 @@ func (t *tab) create(ctx context.Context) error {
 	}
 	t.context = created.BrowserContextID
 	t.browser.remember(t)
-	devtools.Send(root, cdpbrowser.SetDownloadBehavior,
-		cdpbrowser.SetDownloadBehaviorParams{Behavior: cdpbrowser.SetDownloadBehaviorBehaviorDeny, BrowserContextID: t.context})
-	if _, err := devtools.Call(ctx, root, target.CreateTarget, target.CreateTargetParams{URL: "about:blank", BrowserContextID: t.context}); err != nil {
+	devtools.Send(
+		root,
+		cdpbrowser.SetDownloadBehavior,
+		cdpbrowser.SetDownloadBehaviorParams{
+			Behavior:         cdpbrowser.SetDownloadBehaviorBehaviorDeny,
+			BrowserContextID: t.context,
+		},
+	)
+	blank := target.CreateTargetParams{URL: "about:blank", BrowserContextID: t.context}
+	if _, err := devtools.Call(ctx, root, target.CreateTarget, blank); err != nil {
 		return err
 	}
 	select {
@@ -74,7 +81,11 @@ func (t *tab) create(ctx context.Context) error {
 	}
 	// The page may open one popup too many, which tells the load to cut it off.
 	source := fmt.Sprintf("%s(%s)(%d)", script("settle"), script("loops"), maxPopups+1)
-	devtools.Send(t.session, cdppage.AddScriptToEvaluateOnNewDocument, cdppage.AddScriptToEvaluateOnNewDocumentParams{Source: source})
+	devtools.Send(
+		t.session,
+		cdppage.AddScriptToEvaluateOnNewDocument,
+		cdppage.AddScriptToEvaluateOnNewDocumentParams{Source: source},
+	)
 	devtools.Send(t.session, emulation.SetDeviceMetricsOverride, DefaultViewport().metrics())
 	release(t.session, pageTarget)
 	devtools.Send(t.session, runtime.Evaluate, runtime.EvaluateParams{Expression: loadFonts})
@@ -89,17 +100,31 @@ const pageTarget = "page"
 // release lets a new target run, once all that it does can be seen.
 func release(s devtools.Session, kind string) {
 	// Bodies are never asked for, so Chromium need not keep them.
-	devtools.Send(s, network.Enable, network.EnableParams{MaxTotalBufferSize: new(int64(1)), MaxResourceBufferSize: new(int64(1)), MaxPostDataSize: new(int64(1))})
+	devtools.Send(
+		s,
+		network.Enable,
+		network.EnableParams{
+			MaxTotalBufferSize:    new(int64(1)),
+			MaxResourceBufferSize: new(int64(1)),
+			MaxPostDataSize:       new(int64(1)),
+		},
+	)
 	if kind == pageTarget {
 		// A service worker could otherwise answer a navigation unseen.
 		devtools.Send(s, network.SetBypassServiceWorker, network.SetBypassServiceWorkerParams{Bypass: true})
 		devtools.Send(s, cdpfetch.Enable, cdpfetch.EnableParams{Patterns: []*cdpfetch.RequestPattern{
-			{ResourceType: network.ResourceTypeDocument}, {ResourceType: network.ResourceTypeFetch}, // a prefetch counts as "Fetch"
+			{
+				ResourceType: network.ResourceTypeDocument,
+			},
+			{ResourceType: network.ResourceTypeFetch}, // a prefetch counts as "Fetch"
 		}})
 		devtools.Send(s, cdppage.Enable, cdppage.EnableParams{})
 	}
 	devtools.Send(s, target.SetAutoAttach, target.SetAutoAttachParams{
-		AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true), Filter: target.Filter{{Type: "iframe"}, {Type: "worker"}},
+		AutoAttach:             true,
+		WaitForDebuggerOnStart: true,
+		Flatten:                new(true),
+		Filter:                 target.Filter{{Type: "iframe"}, {Type: "worker"}},
 	})
 	devtools.Send(s, runtime.RunIfWaitingForDebugger, cdp.Empty{})
 }
@@ -168,7 +193,12 @@ func (t *tab) close() {
 	t.died()
 	if t.context != "" {
 		_ = t.browser.must(func(ctx context.Context) error {
-			_, err := devtools.Call(ctx, t.browser.root, target.DisposeBrowserContext, target.DisposeBrowserContextParams{BrowserContextID: t.context})
+			_, err := devtools.Call(
+				ctx,
+				t.browser.root,
+				target.DisposeBrowserContext,
+				target.DisposeBrowserContextParams{BrowserContextID: t.context},
+			)
 			return err
 		})
 		t.browser.forget(t)

@@ -44,11 +44,18 @@ func (t *traffic) handle(e devtools.Event, popup bool) {
 		}
 		t.requests++
 		switch kind := sent.Type; {
-		case popup, kind == network.ResourceTypePing, kind == network.ResourceTypeMedia, kind == network.ResourceTypePrefetch:
+		case popup,
+			kind == network.ResourceTypePing,
+			kind == network.ResourceTypeMedia,
+			kind == network.ResourceTypePrefetch:
 		case kind == network.ResourceTypeEventSource:
 			t.hiddenWork()
 		default:
-			t.inFlight[sent.RequestID] = request{id: sent.RequestID, session: e.Session, fetch: kind == network.ResourceTypeFetch}
+			t.inFlight[sent.RequestID] = request{
+				id:      sent.RequestID,
+				session: e.Session,
+				fetch:   kind == network.ResourceTypeFetch,
+			}
 			t.stir()
 		}
 	})

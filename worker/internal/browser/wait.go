@@ -65,7 +65,11 @@ func (l *load) settle(limit time.Duration) bool {
 		return !l.loading && l.traffic.idle()
 	}) {
 		left := time.Until(before.stirredAt.Add(horizon))
-		_, err := evaluate[bool](ctx, world{session: l.session}, fmt.Sprintf("globalThis[Symbol.for('valet.quiet')]?.(%d, %t) ?? true", left.Milliseconds(), before.hidden))
+		_, err := evaluate[bool](
+			ctx,
+			world{session: l.session},
+			fmt.Sprintf("globalThis[Symbol.for('valet.quiet')]?.(%d, %t) ?? true", left.Milliseconds(), before.hidden),
+		)
 		if err != nil {
 			sleep(ctx, poll)
 			continue

@@ -63,7 +63,10 @@ func newPool(guard *Guard, options TransportOptions) *pool {
 			conn.socket = &socket{Conn: tcp}
 			return conn.socket, nil
 		},
-		TLSClientConfig:        &tls.Config{RootCAs: options.Roots, ClientSessionCache: tls.NewLRUClientSessionCache(512)},
+		TLSClientConfig: &tls.Config{
+			RootCAs:            options.Roots,
+			ClientSessionCache: tls.NewLRUClientSessionCache(512),
+		},
 		ForceAttemptHTTP2:      true,
 		DisableCompression:     !options.Gzip,
 		MaxResponseHeaderBytes: 256 << 10,

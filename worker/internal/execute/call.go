@@ -42,7 +42,8 @@ func parseCall(data []byte) (c call) {
 		Meta     jsontext.Value `json:"meta"`
 	}
 	text := bytes.TrimPrefix(data, []byte("\uFEFF"))
-	if err := json.Unmarshal(text, &fields, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)); err != nil {
+	err := json.Unmarshal(text, &fields, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	if err != nil {
 		c.checkSize(data)
 		c.fail("%s", tool.Explain("", err))
 		return c
@@ -115,7 +116,9 @@ func (c *call) shallow(name string, raw jsontext.Value) jsontext.Value {
 	if bytes.Count(raw, []byte("["))+bytes.Count(raw, []byte("{")) <= shared.MaxDepth {
 		return raw
 	}
-	decoder := jsontext.NewDecoder(bytes.NewReader(raw), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	decoder := jsontext.NewDecoder(
+		bytes.NewReader(raw), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true),
+	)
 	for decoder.StackDepth() <= shared.MaxDepth {
 		if _, err := decoder.ReadToken(); err != nil {
 			return raw
@@ -133,7 +136,10 @@ func fingerprint(toolName string, args jsontext.Value, withinLimits bool) string
 	if absent(args) {
 		args = jsontext.Value("{}")
 	} else if withinLimits {
-		if canonical, err := jsontext.AppendFormat(nil, args, jsontext.ReorderRawObjects(true), jsontext.CanonicalizeRawFloats(true)); err == nil {
+		canonical, err := jsontext.AppendFormat(
+			nil, args, jsontext.ReorderRawObjects(true), jsontext.CanonicalizeRawFloats(true),
+		)
+		if err == nil {
 			args = canonical
 		}
 	}

@@ -91,7 +91,13 @@ func StoredURL(key string, u *url.URL) (stored, queryHash string) {
 func storedHops(key string, trail []tool.Hop) []Hop {
 	var hops []Hop
 	for _, h := range trail {
-		hop := Hop{At: h.At, UserAgent: h.UserAgent, Verdict: h.Verdict, Rule: clip(h.Rule, maxHopRuleBytes), Status: h.Status}
+		hop := Hop{
+			At:        h.At,
+			UserAgent: h.UserAgent,
+			Verdict:   h.Verdict,
+			Rule:      clip(h.Rule, maxHopRuleBytes),
+			Status:    h.Status,
+		}
 		hop.URL, hop.QueryHash = StoredURL(key, h.URL)
 		hops = append(hops, hop)
 	}

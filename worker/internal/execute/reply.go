@@ -68,7 +68,12 @@ func (e *Executor) publish(ctx context.Context, d *delivery, to Publisher, what 
 }
 
 func attributes(kind, id, account, tool, replyTo string) map[string]string {
-	attrs := map[string]string{shared.AttrType: kind, shared.AttrCallID: id, shared.AttrAccount: account, shared.AttrTool: tool}
+	attrs := map[string]string{
+		shared.AttrType:    kind,
+		shared.AttrCallID:  id,
+		shared.AttrAccount: account,
+		shared.AttrTool:    tool,
+	}
 	if replyTo != "" {
 		attrs[shared.AttrReplyTo] = replyTo
 	}

@@ -34,9 +34,18 @@ func (e *Executor) prepare(d *delivery) job {
 	case d.problem != nil:
 		return refuse(d.problem)
 	case i < 0:
-		return refuse(shared.Errorf(shared.UnknownTool, "there is no tool %q; the tools are %s", d.tool, strings.Join(tool.Names(e.Tools), ", ")))
+		return refuse(
+			shared.Errorf(
+				shared.UnknownTool, "there is no tool %q; the tools are %s",
+				d.tool, strings.Join(tool.Names(e.Tools), ", "),
+			),
+		)
 	case d.dead:
-		return refuse(shared.Errorf(shared.InternalError, "Valet could not complete the call in any of its attempts; it is not billed"))
+		return refuse(
+			shared.Errorf(
+				shared.InternalError, "Valet could not complete the call in any of its attempts; it is not billed",
+			),
+		)
 	}
 	t := e.Tools[i]
 	if t.Browser && e.Browser != nil && d.msg.Attributes[attrForwarded] == "" {
@@ -107,5 +116,7 @@ func (e *Executor) runTool(ctx context.Context, d *delivery, call *tool.Call) (o
 func (d *delivery) late() bool { return !d.deadline.IsZero() && !time.Now().Before(d.deadline) }
 
 func deadlinePassed(d *delivery) *shared.Error {
-	return shared.Errorf(shared.DeadlinePassed, "the call's deadline, %s, came before its answer", d.deadline.Format(time.RFC3339Nano))
+	return shared.Errorf(
+		shared.DeadlinePassed, "the call's deadline, %s, came before its answer", d.deadline.Format(time.RFC3339Nano),
+	)
 }

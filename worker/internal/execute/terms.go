@@ -50,7 +50,12 @@ func (e *Executor) admit(ctx context.Context, d *delivery) error {
 	if t.refusal != nil {
 		return t.refusal
 	}
-	claim := account.Claim{Stamp: d.record.Claimed, Month: t.month, PriceMicros: t.price, Reserved: d.record.PriceMicros > 0}
+	claim := account.Claim{
+		Stamp:       d.record.Claimed,
+		Month:       t.month,
+		PriceMicros: t.price,
+		Reserved:    d.record.PriceMicros > 0,
+	}
 	switch within, err := e.Accounts.Admit(ctx, t.account, claim, e.Timing.Step()); {
 	case err != nil:
 		return fmt.Errorf("checking the account's cap: %w", err)
@@ -61,9 +66,13 @@ func (e *Executor) admit(ctx context.Context, d *delivery) error {
 }
 
 func (e *Executor) overBudget(t terms) *shared.Error {
-	return shared.Errorf(shared.BudgetExceeded,
+	return shared.Errorf(
+		shared.BudgetExceeded,
 		"this call costs %d, which would pass the account's cap of %d for this month (in millionths of %s, running calls included)",
-		t.price, *t.account.CapMicros, e.Currency)
+		t.price,
+		*t.account.CapMicros,
+		e.Currency,
+	)
 }
 
 // eventTime keeps a capped call that ends after midnight in the month whose cap admitted it.

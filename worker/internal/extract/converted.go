@@ -51,7 +51,11 @@ func convertText(ctx context.Context, source Source, media, content string, requ
 	}
 	doc, err := readConverted(ctx, source, feed.HTML, request)
 	if err == nil {
-		doc.metadata = shared.Metadata{Title: feed.Title, Description: fact(feed.Description), Language: fact(feed.Language)}
+		doc.metadata = shared.Metadata{
+			Title:       feed.Title,
+			Description: fact(feed.Description),
+			Language:    fact(feed.Language),
+		}
 	}
 	return doc, err
 }
@@ -62,7 +66,8 @@ func isCSV(media, address string) bool {
 		return true
 	}
 	u, err := url.Parse(address)
-	return err == nil && media == "text/plain" && slices.Contains([]string{".csv", ".tsv"}, strings.ToLower(path.Ext(u.Path)))
+	return err == nil && media == "text/plain" &&
+		slices.Contains([]string{".csv", ".tsv"}, strings.ToLower(path.Ext(u.Path)))
 }
 
 func readCSV(ctx context.Context, source Source, content string, request Request) (*document, error) {

@@ -62,7 +62,9 @@ func readImage(ctx context.Context, source Source) (*document, error) {
 // unreadable is the answer for a file that is at fault. Where we cut it ourselves, it says so.
 func (s Source) unreadable(cause error) error {
 	if s.Cut {
-		return shared.Errorf(shared.UnsupportedContent, "%v (reading stopped at the size limit, %d bytes)", cause, len(s.Body))
+		return shared.Errorf(
+			shared.UnsupportedContent, "%v (reading stopped at the size limit, %d bytes)", cause, len(s.Body),
+		)
 	}
 	return shared.Errorf(shared.UnsupportedContent, "%v", cause)
 }

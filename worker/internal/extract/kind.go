@@ -46,9 +46,15 @@ func (k Kinds) Refuse(contentType string) error {
 func (k Kinds) refuse(media string) error {
 	switch kind := kindOf(media); {
 	case k == HTMLOrPlain && kind != htmlPage && media != "text/plain":
-		return shared.Errorf(shared.UnsupportedContent, "the page is %.100q, and this tool reads only HTML and plain text", media)
+		return shared.Errorf(
+			shared.UnsupportedContent, "the page is %.100q, and this tool reads only HTML and plain text", media,
+		)
 	case kind == binary || kind == generic:
-		return shared.Errorf(shared.UnsupportedContent, "the page is %.100q, not text, HTML, JSON, XML or PDF, nor a Word, Excel or PowerPoint file, nor a PNG, JPEG, GIF or WebP image", media)
+		return shared.Errorf(
+			shared.UnsupportedContent,
+			"the page is %.100q, not text, HTML, JSON, XML or PDF, nor a Word, Excel or PowerPoint file, nor a PNG, JPEG, GIF or WebP image",
+			media,
+		)
 	}
 	return nil
 }
@@ -81,22 +87,40 @@ func kindOf(media string) kind {
 		return markdown
 	case "application/pdf", "application/x-pdf":
 		return pdfFile
-	case "image/png", "image/apng", "image/vnd.mozilla.apng", "image/jpeg", "image/jpg", "image/pjpeg", "image/gif", "image/webp":
+	case "image/png",
+		"image/apng",
+		"image/vnd.mozilla.apng",
+		"image/jpeg",
+		"image/jpg",
+		"image/pjpeg",
+		"image/gif",
+		"image/webp":
 		return imageFile
 	case "application/zip", "application/x-zip-compressed", "application/x-ole-storage", "application/msword":
 		return officeFile // or else its reader says what the file is
 	case "application/octet-stream", "binary/octet-stream", "application/binary", "application/download",
 		"application/x-download", "application/force-download", "application/unknown", "unknown/unknown", "*/*":
 		return generic
-	case "application/csv", "application/json", "application/xml", "application/x-ndjson", "application/jsonl", "application/yaml",
-		"application/x-yaml", "application/toml", "application/javascript", "application/x-javascript", "application/x-sh":
+	case "application/csv",
+		"application/json",
+		"application/xml",
+		"application/x-ndjson",
+		"application/jsonl",
+		"application/yaml",
+		"application/x-yaml",
+		"application/toml",
+		"application/javascript",
+		"application/x-javascript",
+		"application/x-sh":
 		return text
 	}
 	switch {
 	case !strings.Contains(media, "/"):
 		return generic
-	case strings.HasPrefix(media, "application/vnd.openxmlformats-officedocument."), strings.HasPrefix(media, "application/vnd.ms-word"),
-		strings.HasPrefix(media, "application/vnd.ms-excel"), strings.HasPrefix(media, "application/vnd.ms-powerpoint"):
+	case strings.HasPrefix(media, "application/vnd.openxmlformats-officedocument."),
+		strings.HasPrefix(media, "application/vnd.ms-word"),
+		strings.HasPrefix(media, "application/vnd.ms-excel"),
+		strings.HasPrefix(media, "application/vnd.ms-powerpoint"):
 		return officeFile
 	case strings.HasPrefix(media, "text/"), strings.HasSuffix(media, "+json"), strings.HasSuffix(media, "+xml"):
 		return text

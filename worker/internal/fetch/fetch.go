@@ -57,14 +57,16 @@ func (v *Visit) Fetch(ctx context.Context, kinds extract.Kinds) (*Response, erro
 // error is too_many_redirects or bad_redirect.
 func (v *Visit) Follow(from *url.URL, location string, followed int) (*url.URL, error) {
 	if followed >= v.profile.MaxRedirects {
-		return nil, shared.Errorf(shared.TooManyRedirects, "the page redirects more than %d times", v.profile.MaxRedirects).At(from.String())
+		return nil, shared.Errorf(shared.TooManyRedirects, "the page redirects more than %d times", v.profile.MaxRedirects).
+			At(from.String())
 	}
 	to, err := egress.Resolve(from, location)
 	if err == nil {
 		err = v.profile.CheckPort(to)
 	}
 	if err != nil {
-		return nil, shared.Errorf(shared.BadRedirect, "the redirect from %s cannot be followed: %v", from, err).At(from.String())
+		return nil, shared.Errorf(shared.BadRedirect, "the redirect from %s cannot be followed: %v", from, err).
+			At(from.String())
 	}
 	return to, nil
 }
@@ -88,7 +90,8 @@ func (v *Visit) hop(ctx context.Context, page *Response, kinds extract.Kinds) (l
 	}
 	if egress.IsRedirect(resp.StatusCode) {
 		if location = resp.Header.Get("Location"); location == "" {
-			return "", shared.Errorf(shared.BadRedirect, "%s answered %d with no Location", u, resp.StatusCode).At(u.String())
+			return "", shared.Errorf(shared.BadRedirect, "%s answered %d with no Location", u, resp.StatusCode).
+				At(u.String())
 		}
 		egress.Discard(resp)
 		return location, nil

@@ -18,7 +18,9 @@ const maxHeaderChars = 1000
 
 // Output turns the response into a page tool's output. For an error status it
 // returns both the output and http_error.
-func (r *Response) Output(ctx context.Context, extractor *extract.Extractor, request extract.Request) (*shared.Page, error) {
+func (r *Response) Output(
+	ctx context.Context, extractor *extract.Extractor, request extract.Request,
+) (*shared.Page, error) {
 	source := extract.Source{
 		URL: r.FinalURL.String(), ContentType: r.Header.Get("Content-Type"), Refresh: r.Header.Get("Refresh"),
 		Body: r.Body, Cut: r.Cut,
@@ -58,9 +60,11 @@ func (r *Response) StatusError() error {
 	if r.Status < http.StatusBadRequest {
 		return nil
 	}
-	failure := shared.Errorf(shared.HTTPError, "%s answered %d %s", r.FinalURL.Host, r.Status, http.StatusText(r.Status)).At(r.FinalURL.String())
+	failure := shared.Errorf(shared.HTTPError, "%s answered %d %s", r.FinalURL.Host, r.Status, http.StatusText(r.Status)).
+		At(r.FinalURL.String())
 	failure.Status = r.Status
-	failure.Retryable = r.Status == http.StatusRequestTimeout || r.Status == http.StatusTooManyRequests || r.Status/100 == 5
+	failure.Retryable = r.Status == http.StatusRequestTimeout || r.Status == http.StatusTooManyRequests ||
+		r.Status/100 == 5
 	if wait := egress.RetryAfter(r.Header); wait > 0 {
 		return failure.After(wait)
 	}
@@ -68,5 +72,7 @@ func (r *Response) StatusError() error {
 }
 
 func headerText(values []string) string {
-	return sanitize.Line(strings.TrimPrefix(strings.Join(slices.Compact(slices.Clone(values)), ", "), ", "), maxHeaderChars)
+	return sanitize.Line(
+		strings.TrimPrefix(strings.Join(slices.Compact(slices.Clone(values)), ", "), ", "), maxHeaderChars,
+	)
 }

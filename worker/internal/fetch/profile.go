@@ -25,7 +25,12 @@ type Profile struct {
 
 // FamilyProfile is the profile of scrape, render or screenshot, by the name of the tool.
 func FamilyProfile(identity egress.Identity, tool string) Profile {
-	return Profile{Agent: identity.Agent(tool), Robots: robots.FamilyPolicy(identity.Family), MaxRedirects: 10, MaxBytes: 10 << 20}
+	return Profile{
+		Agent:        identity.Agent(tool),
+		Robots:       robots.FamilyPolicy(identity.Family),
+		MaxRedirects: 10,
+		MaxBytes:     10 << 20,
+	}
 }
 
 // MaxPagesPerMessage is how many pages webfetch reads for one chat message.

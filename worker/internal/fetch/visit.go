@@ -164,7 +164,9 @@ func (v *Visit) MayRead(ctx context.Context, u *url.URL) bool {
 }
 
 func (v *Visit) askRobots(ctx context.Context, u *url.URL) (robots.Verdict, error) {
-	verdict, err := v.gate.robots.Check(ctx, robots.Query{Agent: v.profile.Agent, Policy: v.profile.Robots, URL: u, CheckHop: v.checkRobotsHop})
+	verdict, err := v.gate.robots.Check(
+		ctx, robots.Query{Agent: v.profile.Agent, Policy: v.profile.Robots, URL: u, CheckHop: v.checkRobotsHop},
+	)
 	if err != nil && (ctx.Err() != nil || egress.CauseOf(err) == egress.Refused || egress.IsUnclear(err)) {
 		return verdict, Failure(u, err)
 	}
@@ -177,8 +179,16 @@ func (v *Visit) checkRobots(ctx context.Context, u *url.URL) (robots.Verdict, er
 	case err != nil:
 		return verdict, err
 	case !verdict.Allowed:
-		refusal := shared.Errorf(shared.RobotsDisallowed, "robots.txt of %s forbids %s (line %d: %q)", u.Host, u.RequestURI(), verdict.Line, verdict.Rule)
-		refusal.Robots = &shared.RobotsDetail{URL: robots.FileURL(u), Group: verdict.Group, Rule: verdict.Rule, Line: verdict.Line}
+		refusal := shared.Errorf(
+			shared.RobotsDisallowed, "robots.txt of %s forbids %s (line %d: %q)",
+			u.Host, u.RequestURI(), verdict.Line, verdict.Rule,
+		)
+		refusal.Robots = &shared.RobotsDetail{
+			URL:   robots.FileURL(u),
+			Group: verdict.Group,
+			Rule:  verdict.Rule,
+			Line:  verdict.Line,
+		}
 		return verdict, refusal.At(u.String())
 	}
 	return verdict, v.checkUsage(u, verdict.Signal, "robots.txt")
@@ -193,7 +203,8 @@ func (v *Visit) checkRobotsHop(u *url.URL) error {
 
 func (v *Visit) checkUsage(u *url.URL, signal, where string) error {
 	if v.gate.rules.ObeyAIInput && robots.ForbidsAIInput(signal) {
-		return shared.Errorf(shared.UsageDisallowed, "%s says ai-input=no in its %s, and this deployment obeys that", u.Host, where).At(u.String())
+		return shared.Errorf(shared.UsageDisallowed, "%s says ai-input=no in its %s, and this deployment obeys that", u.Host, where).
+			At(u.String())
 	}
 	return nil
 }
@@ -202,7 +213,9 @@ func (v *Visit) checkUsage(u *url.URL, signal, where string) error {
 // trail, and its Retry-After for later calls. Its error is usage_disallowed.
 func (v *Visit) Answered(u *url.URL, status int, header http.Header) error {
 	v.trail.Answered(u, status)
-	if wait := egress.RetryAfter(header); status == http.StatusTooManyRequests || status == http.StatusServiceUnavailable && wait > 0 {
+	wait := egress.RetryAfter(header)
+	if status == http.StatusTooManyRequests ||
+		status == http.StatusServiceUnavailable && wait > 0 {
 		v.hold(v.gate.limiter.Pause(egress.Site(u), wait))
 	}
 	if egress.IsRedirect(status) {

@@ -34,7 +34,9 @@ type Finding struct {
 // Reconcile compares the two sides of a period in one pass, and hands each
 // finding to report. If replies is not nil, it publishes missing events again.
 // It returns the number of calls that agree.
-func Reconcile(ctx context.Context, store Store, period Period, replies execute.Publisher, report func(Finding) error) (agreed int, _ error) {
+func Reconcile(
+	ctx context.Context, store Store, period Period, replies execute.Publisher, report func(Finding) error,
+) (agreed int, _ error) {
 	next, stop := iter.Pull2(store.Events(ctx, "", period))
 	defer stop()
 	event, err, more := next()
@@ -43,7 +45,8 @@ func Reconcile(ctx context.Context, store Store, period Period, replies execute.
 		for ; more && err == nil && event.Position < position; event, err, more = next() {
 			e := event.Item.Event
 			if time.Since(e.Time) < execute.RecordTTL {
-				if err := report(Finding{Kind: Unknown, Account: e.Subject, CallID: e.Data.CallID, Time: e.Time}); err != nil {
+				err := report(Finding{Kind: Unknown, Account: e.Subject, CallID: e.Data.CallID, Time: e.Time})
+				if err != nil {
 					return err
 				}
 			}
@@ -71,7 +74,9 @@ func Reconcile(ctx context.Context, store Store, period Period, replies execute.
 	return agreed, passUntil("\xff")
 }
 
-func disagree(ctx context.Context, call *execute.Record, stored []byte, replies execute.Publisher, report func(Finding) error) error {
+func disagree(
+	ctx context.Context, call *execute.Record, stored []byte, replies execute.Publisher, report func(Finding) error,
+) error {
 	finding := Finding{Kind: Missing, Account: call.Account, CallID: call.ID, Time: call.Updated}
 	switch {
 	case !call.Settled() && call.LeaseUntil.After(time.Now()):

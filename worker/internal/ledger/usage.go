@@ -31,7 +31,12 @@ func Usage(ctx context.Context, store Store, account string, period Period) ([]T
 			return nil, err
 		}
 		data := entry.Item.Event.Data
-		group := Total{Account: entry.Item.Event.Subject, Tool: data.Tool, Outcome: data.Outcome, Currency: data.Currency}
+		group := Total{
+			Account:  entry.Item.Event.Subject,
+			Tool:     data.Tool,
+			Outcome:  data.Outcome,
+			Currency: data.Currency,
+		}
 		if _, ok := rows[group]; !ok {
 			rows[group], totals = len(totals), append(totals, group)
 		}

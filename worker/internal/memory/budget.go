@@ -35,8 +35,9 @@ const (
 	Allowance = 512 << 10
 	// MediumBody is the size above which a body counts as large.
 	MediumBody = 2 << 20
-	// SmallWork and MediumWork are the most that a hold may have in the first two lanes of Work.
-	SmallWork  = 12 << 20
+	// SmallWork is the most that a hold may have in the first lane of Work.
+	SmallWork = 12 << 20
+	// MediumWork is the same for the second lane.
 	MediumWork = 48 << 20
 
 	// standardLimit is the Go memory limit of a worker with 1 GiB, for which the lanes below are sized.

@@ -66,7 +66,10 @@ func (e Env) Client(spec Spec) *Client {
 	c.spec.MaxBytes = cmp.Or(spec.MaxBytes, defaultMaxBytes)
 	address, private := spec.DefaultURL, []netip.Prefix(nil)
 	if IsSet(spec.URL) {
-		address, private = spec.URL, []netip.Prefix{netip.PrefixFrom(netip.IPv4Unspecified(), 0), netip.PrefixFrom(netip.IPv6Unspecified(), 0)}
+		address, private = spec.URL, []netip.Prefix{
+			netip.PrefixFrom(netip.IPv4Unspecified(), 0),
+			netip.PrefixFrom(netip.IPv6Unspecified(), 0),
+		}
 	}
 	if c.base, c.unusable = parseBase(spec.URLSetting, address); c.unusable != nil {
 		return c
@@ -74,7 +77,9 @@ func (e Env) Client(spec Spec) *Client {
 	c.takeCredentials()
 	c.limiter = newLimiter(spec.Name, spec.Rate, e.Tickets)
 	c.inFlight = make(chan struct{}, bodyBudget/c.spec.MaxBytes)
-	c.transport = egress.NewTransport(egress.NewGuard(private), egress.TransportOptions{IdleTimeout: 30 * time.Second, Gzip: true})
+	c.transport = egress.NewTransport(
+		egress.NewGuard(private), egress.TransportOptions{IdleTimeout: 30 * time.Second, Gzip: true},
+	)
 	return c
 }
 
@@ -148,7 +153,9 @@ func (c *Client) send(ctx context.Context, call *tool.Call, u *url.URL, accept s
 	maps.Copy(header, c.auth)
 	header.Set("Accept", cmp.Or(accept, "application/json"))
 	call.Trail.Add(tool.Hop{URL: u, UserAgent: c.agent.UserAgent, Verdict: tool.NotChecked})
-	resp, err := c.transport.Send((&http.Request{Method: http.MethodGet, URL: u, Header: header}).WithContext(ctx), egress.AtMostTwice)
+	resp, err := c.transport.Send(
+		(&http.Request{Method: http.MethodGet, URL: u, Header: header}).WithContext(ctx), egress.AtMostTwice,
+	)
 	if err != nil {
 		return nil, c.unreachable(err)
 	}

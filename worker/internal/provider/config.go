@@ -104,7 +104,9 @@ func trim(setting string) string {
 
 func checkKey(name, key string) error {
 	if strings.ContainsFunc(trim(key), func(r rune) bool { return r <= ' ' || r > '~' }) {
-		return fmt.Errorf("%s has a space, a line break or a character outside ASCII in it; it must be the key alone", name)
+		return fmt.Errorf(
+			"%s has a space, a line break or a character outside ASCII in it; it must be the key alone", name,
+		)
 	}
 	return nil
 }
@@ -113,7 +115,9 @@ func checkRate(name string, rate float64) error {
 	if rate == 0 || rate >= minRate && rate <= maxRate {
 		return nil
 	}
-	return fmt.Errorf("%s is %v; it must be from %v to %v requests a second, or 0 for no limit", name, rate, minRate, maxRate)
+	return fmt.Errorf(
+		"%s is %v; it must be from %v to %v requests a second, or 0 for no limit", name, rate, minRate, maxRate,
+	)
 }
 
 func checkURL(name, value string) error {

@@ -100,7 +100,9 @@ func (l *limiter) take(ctx context.Context, slot int64) (bool, error) {
 		return true, nil
 	}
 	// The minute covers workers whose clocks differ.
-	return l.tickets.Take(ctx, fmt.Sprintf("provider %s %v %d", l.name, l.interval, slot), rand.Text(), l.start(slot+1).Add(time.Minute))
+	return l.tickets.Take(
+		ctx, fmt.Sprintf("provider %s %v %d", l.name, l.interval, slot), rand.Text(), l.start(slot+1).Add(time.Minute),
+	)
 }
 
 func (l *limiter) busy() error {

@@ -69,7 +69,8 @@ func (r *Response) Broken(format string, a ...any) *shared.Error {
 	failure := r.client.failed(format, a...)
 	failure.Status = r.Status
 	// A key or a plan that was refused will be refused again.
-	failure.Retryable = r.Status != http.StatusUnauthorized && r.Status != http.StatusPaymentRequired && r.Status != http.StatusForbidden
+	failure.Retryable = r.Status != http.StatusUnauthorized && r.Status != http.StatusPaymentRequired &&
+		r.Status != http.StatusForbidden
 	if wait := egress.RetryAfter(r.header); wait > 0 {
 		return failure.After(wait)
 	}
@@ -126,7 +127,10 @@ func (r *Response) Complaint() Complaint {
 		return Complaint{}
 	}
 	said := append(body.Errors, body.Error)[0]
-	return Complaint{Code: r.client.quote(string(said.Code)), Message: r.client.quote(cmp.Or(said.Message, said.Detail, string(said.Code)))}
+	return Complaint{
+		Code:    r.client.quote(string(said.Code)),
+		Message: r.client.quote(cmp.Or(said.Message, said.Detail, string(said.Code))),
+	}
 }
 
 // remark is an error as a string or as an object.

@@ -32,7 +32,9 @@ type cache struct {
 
 func newCache(limit int) *cache {
 	m := &cache{limit: limit}
-	m.sites, _ = simplelru.NewLRU(math.MaxInt, func(_ string, s *site) { m.used -= s.size }) // fails only on a size below 1
+	m.sites, _ = simplelru.NewLRU(
+		math.MaxInt, func(_ string, s *site) { m.used -= s.size },
+	) // fails only on a size below 1
 	return m
 }
 

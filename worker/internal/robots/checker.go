@@ -112,7 +112,9 @@ func (c *Checker) await(ctx context.Context, key string, q Query) (*site, error)
 		}
 		// This call's patience is no fact about the site, so it is not cached.
 		return &site{file: File{
-			Cause: string(egress.Timeout), Detail: "no answer within the call's time limit", Expires: c.now().Add(FailureTTL),
+			Cause:   string(egress.Timeout),
+			Detail:  "no answer within the call's time limit",
+			Expires: c.now().Add(FailureTTL),
 		}}, nil
 	}
 }
@@ -187,10 +189,16 @@ func (c *Checker) withStore(ctx context.Context, step func(context.Context) erro
 }
 
 func (c *Checker) unreachable(u *url.URL, file File) *shared.Error {
-	failure := shared.Errorf(shared.RobotsUnreachable, "robots.txt of %s could not be read (%s), so the page was not requested", u.Host, file.Detail)
+	failure := shared.Errorf(
+		shared.RobotsUnreachable, "robots.txt of %s could not be read (%s), so the page was not requested",
+		u.Host, file.Detail,
+	)
 	if file.Detail == egress.ConnectionRefused {
-		failure.Message = fmt.Sprintf("connection refused by %s, so neither robots.txt nor the page could be requested; "+
-			"check the scheme and the port, or try again later", u.Host)
+		failure.Message = fmt.Sprintf(
+			"connection refused by %s, so neither robots.txt nor the page could be requested; "+
+				"check the scheme and the port, or try again later",
+			u.Host,
+		)
 	}
 	failure.Robots = &shared.RobotsDetail{URL: FileURL(u), Cause: file.Cause, Status: file.Status}
 	return failure.At(u.String()).After(file.Expires.Sub(c.now()))

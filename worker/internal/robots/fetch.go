@@ -74,7 +74,10 @@ func (c *Checker) follow(ctx context.Context, q Query) (File, error) {
 			return file, err
 		}
 		if hop == MaxRedirects {
-			return File{Cause: causeRedirects, Detail: fmt.Sprintf("it redirects more than %d times", MaxRedirects)}, nil
+			return File{
+				Cause:  causeRedirects,
+				Detail: fmt.Sprintf("it redirects more than %d times", MaxRedirects),
+			}, nil
 		}
 		if u, err = egress.Resolve(u, location); err == nil && q.CheckHop != nil {
 			err = q.CheckHop(u)

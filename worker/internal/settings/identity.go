@@ -30,7 +30,13 @@ type Identities struct {
 // Build returns the two identities. keys may be nil.
 func (i Identities) Build(version string, keys *botauth.Keys) (valet, webFetch egress.Identity) {
 	identity := func(family, version, contactURL, email string) egress.Identity {
-		return egress.Identity{Family: family, Version: version, ContactURL: contactURL, Email: email, Sign: keys.Signer(contactURL)}
+		return egress.Identity{
+			Family:     family,
+			Version:    version,
+			ContactURL: contactURL,
+			Email:      email,
+			Sign:       keys.Signer(contactURL),
+		}
 	}
 	return identity(i.Family, version, i.ContactURL, i.ContactEmail),
 		identity(i.WebFetchFamily, webFetchVersion, i.WebFetchContactURL, i.WebFetchContactEmail)
@@ -45,13 +51,29 @@ func (i Identities) check() error {
 
 func checkIdentity(prefix, family, contactURL, email string) error {
 	u, urlErr := url.Parse(contactURL)
-	inHeader := !strings.ContainsFunc(contactURL, func(r rune) bool { return r <= ' ' || r > '~' || r == '(' || r == ')' })
+	inHeader := !strings.ContainsFunc(
+		contactURL, func(r rune) bool { return r <= ' ' || r > '~' || r == '(' || r == ')' },
+	)
 	address, mailErr := mail.ParseAddress(email)
 	return errors.Join(
 		// RFC 9309 section 2.2.1: robots.txt can name no other token.
-		require(strings.Trim(strings.ToLower(family), "abcdefghijklmnopqrstuvwxyz-_") == "", prefix+"FAMILY", family, "letters, - and _ only"),
-		require(urlErr == nil && (u.Scheme == "https" || u.Scheme == "http") && u.Host != "" && u.User == nil && inHeader,
-			prefix+"CONTACT_URL", contactURL, "an http or https URL in ASCII, with no spaces or brackets"),
-		require(mailErr == nil && address.Address == email, prefix+"CONTACT_EMAIL", email, "an address such as bots@example.com"),
+		require(
+			strings.Trim(strings.ToLower(family), "abcdefghijklmnopqrstuvwxyz-_") == "",
+			prefix+"FAMILY",
+			family,
+			"letters, - and _ only",
+		),
+		require(
+			urlErr == nil && (u.Scheme == "https" || u.Scheme == "http") && u.Host != "" && u.User == nil && inHeader,
+			prefix+"CONTACT_URL",
+			contactURL,
+			"an http or https URL in ASCII, with no spaces or brackets",
+		),
+		require(
+			mailErr == nil && address.Address == email,
+			prefix+"CONTACT_EMAIL",
+			email,
+			"an address such as bots@example.com",
+		),
 	)
 }

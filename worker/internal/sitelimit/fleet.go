@@ -73,7 +73,12 @@ type demand struct {
 }
 
 func (s *site) demand(now time.Time) demand {
-	d := demand{gap: seconds(1 / s.fleetRate), count: s.queue.size, tokens: s.local.TokensAt(now), workerRate: float64(s.local.Limit())}
+	d := demand{
+		gap:        seconds(1 / s.fleetRate),
+		count:      s.queue.size,
+		tokens:     s.local.TokensAt(now),
+		workerRate: float64(s.local.Limit()),
+	}
 	if now.Sub(s.lastRequest) < slotLife {
 		d.count = max(d.count, s.slots.used/2) // steady traffic needs no write for each call
 	}
@@ -136,11 +141,15 @@ func (l *Limiter) lease(ctx context.Context, s *site) {
 }
 
 func (l *Limiter) sharePause(key string, until time.Time) {
-	_ = l.update(context.Background(), key, func(state *State) bool { // this worker pauses even if the others never hear
-		isNews := until.After(state.PausedUntil)
-		state.PausedUntil, state.NoticedAt = until, time.Now()
-		return isNews
-	})
+	_ = l.update(
+		context.Background(),
+		key,
+		func(state *State) bool { // this worker pauses even if the others never hear
+			isNews := until.After(state.PausedUntil)
+			state.PausedUntil, state.NoticedAt = until, time.Now()
+			return isNews
+		},
+	)
 }
 
 // update changes a site's state, and logs its own error.

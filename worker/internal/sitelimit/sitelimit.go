@@ -54,7 +54,13 @@ func New(workerRate float64, store Store, log *slog.Logger) *Limiter {
 		return nil
 	}
 	sites, _ := simplelru.NewLRU[string, *site](maxSites, nil) // fails only on a size below 1
-	return &Limiter{workerRate: workerRate, store: store, log: log, sites: sites, notices: notices{reading: make(chan struct{}, 1)}}
+	return &Limiter{
+		workerRate: workerRate,
+		store:      store,
+		log:        log,
+		sites:      sites,
+		notices:    notices{reading: make(chan struct{}, 1)},
+	}
 }
 
 // Burst returns how many requests one worker may send to one site at once at this rate.
@@ -127,7 +133,11 @@ func latestStart(ctx context.Context) time.Time {
 func (l *Limiter) site(key string) *site {
 	s, found := l.sites.Get(key)
 	if !found {
-		s = &site{key: key, local: rate.NewLimiter(rate.Limit(l.workerRate), Burst(l.workerRate)), changed: make(chan struct{}, 1)}
+		s = &site{
+			key:     key,
+			local:   rate.NewLimiter(rate.Limit(l.workerRate), Burst(l.workerRate)),
+			changed: make(chan struct{}, 1),
+		}
 		l.sites.Add(key, s)
 	}
 	return s

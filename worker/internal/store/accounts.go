@@ -104,7 +104,9 @@ func (f *Firestore) Budget(ctx context.Context, name string, month account.Month
 }
 
 // UpdateBudget implements account.Store.
-func (f *Firestore) UpdateBudget(ctx context.Context, name string, month account.Month, change func(*account.Budget) bool) error {
+func (f *Firestore) UpdateBudget(
+	ctx context.Context, name string, month account.Month, change func(*account.Budget) bool,
+) error {
 	return modify(ctx, f.budgetRef(name, month), func(doc *budgetDocument) bool {
 		b := doc.budget()
 		changed := change(&b)
@@ -158,7 +160,9 @@ func (f *Firestore) BilledWithoutStamps(ctx context.Context, name string, month 
 	if err != nil {
 		return 0, err
 	}
-	if count, err := aggregate(ctx, all.NewAggregationQuery().WithCount(aggregateName)); err != nil || count <= withStamps {
+	count, err := aggregate(ctx, all.NewAggregationQuery().WithCount(aggregateName))
+	if err != nil ||
+		count <= withStamps {
 		return 0, err
 	}
 	for snapshot, err := range paged(ctx, all) {
@@ -169,7 +173,9 @@ func (f *Firestore) BilledWithoutStamps(ctx context.Context, name string, month 
 		if err != nil {
 			return 0, err
 		}
-		if entry, err := ledger.ParseEntry(doc.Event); err == nil && doc.Claimed == "" && account.MonthOf(doc.Updated) == month {
+		entry, err := ledger.ParseEntry(doc.Event)
+		if err == nil && doc.Claimed == "" &&
+			account.MonthOf(doc.Updated) == month {
 			sum += entry.Event.Data.PriceMicros
 		}
 	}
@@ -191,7 +197,10 @@ func (f *Firestore) EraseURLs(ctx context.Context, name string) (count int, _ er
 		}
 		count++
 		writes.Go(func() error {
-			_, err := retryAborted(ctx, func(ctx context.Context) (*firestore.WriteResult, error) { return snapshot.Ref.Update(ctx, removal) })
+			_, err := retryAborted(
+				ctx,
+				func(ctx context.Context) (*firestore.WriteResult, error) { return snapshot.Ref.Update(ctx, removal) },
+			)
 			if status.Code(err) == codes.NotFound { // it has just expired
 				return nil
 			}

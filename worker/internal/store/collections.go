@@ -30,7 +30,12 @@ func Collections() []Collection {
 		{Name: accountsCollection, Version: accountsVersion},
 		{Name: budgetsCollection, Version: budgetsVersion, TTLField: expiresField},
 		{Name: siteRulesCollection, Version: siteRulesVersion},
-		{Name: siteLeasesCollection, Version: siteLeasesVersion, TTLField: expiresField, Ascending: []string{noticedField}},
+		{
+			Name:      siteLeasesCollection,
+			Version:   siteLeasesVersion,
+			TTLField:  expiresField,
+			Ascending: []string{noticedField},
+		},
 		{Name: keysCollection, Version: keysVersion},
 	}
 }

@@ -108,10 +108,24 @@ type eventDocument struct {
 
 func newCallDocument(key string, r execute.Record) callDocument {
 	doc := callDocument{
-		V: callsVersion, Account: r.Account, ID: r.ID, Tool: r.Tool, ReplyTo: r.ReplyTo, Fingerprint: r.Fingerprint,
-		Attempt: r.Attempt, Owner: r.Owner, Sender: r.Sender, LeaseUntil: r.LeaseUntil, Updated: r.Updated, Expires: r.Expires,
-		Event: r.Event, Outcome: r.Outcome, Position: position(key, r.Updated), Marks: audit.Marks(r.Hops),
-		Claimed: r.Claimed, PriceMicros: r.PriceMicros,
+		V:           callsVersion,
+		Account:     r.Account,
+		ID:          r.ID,
+		Tool:        r.Tool,
+		ReplyTo:     r.ReplyTo,
+		Fingerprint: r.Fingerprint,
+		Attempt:     r.Attempt,
+		Owner:       r.Owner,
+		Sender:      r.Sender,
+		LeaseUntil:  r.LeaseUntil,
+		Updated:     r.Updated,
+		Expires:     r.Expires,
+		Event:       r.Event,
+		Outcome:     r.Outcome,
+		Position:    position(key, r.Updated),
+		Marks:       audit.Marks(r.Hops),
+		Claimed:     r.Claimed,
+		PriceMicros: r.PriceMicros,
 	}
 	if r.Claimed != "" {
 		doc.AccountShard = accountShard(r.Account, shardOf(key, accountShards))
@@ -124,9 +138,21 @@ func newCallDocument(key string, r execute.Record) callDocument {
 
 func (doc callDocument) record() execute.Record {
 	r := execute.Record{
-		Account: doc.Account, ID: doc.ID, Tool: doc.Tool, ReplyTo: doc.ReplyTo, Fingerprint: doc.Fingerprint,
-		Attempt: doc.Attempt, Owner: doc.Owner, Sender: doc.Sender, LeaseUntil: doc.LeaseUntil, Updated: doc.Updated, Expires: doc.Expires,
-		Event: doc.Event, Outcome: doc.Outcome, Claimed: doc.Claimed, PriceMicros: doc.PriceMicros,
+		Account:     doc.Account,
+		ID:          doc.ID,
+		Tool:        doc.Tool,
+		ReplyTo:     doc.ReplyTo,
+		Fingerprint: doc.Fingerprint,
+		Attempt:     doc.Attempt,
+		Owner:       doc.Owner,
+		Sender:      doc.Sender,
+		LeaseUntil:  doc.LeaseUntil,
+		Updated:     doc.Updated,
+		Expires:     doc.Expires,
+		Event:       doc.Event,
+		Outcome:     doc.Outcome,
+		Claimed:     doc.Claimed,
+		PriceMicros: doc.PriceMicros,
 	}
 	for _, hop := range doc.Hops {
 		r.Hops = append(r.Hops, execute.Hop(hop))

@@ -26,14 +26,22 @@ func (f *Firestore) GetCall(ctx context.Context, key string) (execute.Record, ex
 }
 
 // PutCall implements execute.Records.
-func (f *Firestore) PutCall(ctx context.Context, key string, record execute.Record, expected execute.Version) (execute.Version, error) {
+func (f *Firestore) PutCall(
+	ctx context.Context, key string, record execute.Record, expected execute.Version,
+) (execute.Version, error) {
 	return put(ctx, f.client.Collection(callsCollection).Doc(key), newCallDocument(key, record), expected)
 }
 
 // GetRobots implements robots.Store.
 func (f *Firestore) GetRobots(ctx context.Context, key string) (robots.File, error) {
 	doc, _, err := get[robotsDocument](ctx, f.client.Collection(robotsCollection).Doc(hash(key)))
-	return robots.File{Body: doc.Body, Cause: doc.Cause, Detail: doc.Detail, Status: doc.Status, Expires: doc.Expires}, err
+	return robots.File{
+		Body:    doc.Body,
+		Cause:   doc.Cause,
+		Detail:  doc.Detail,
+		Status:  doc.Status,
+		Expires: doc.Expires,
+	}, err
 }
 
 // PutRobots implements robots.Store.

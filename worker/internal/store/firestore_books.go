@@ -17,8 +17,14 @@ const pageSize = 500
 // AddEvent implements ledger.Store.
 func (f *Firestore) AddEvent(ctx context.Context, entry ledger.Entry) error {
 	at := position(entry.Event.ID, entry.Event.Time)
-	doc := eventDocument{V: ledgerVersion, Event: entry.Bytes, Position: at, AccountPosition: accountPrefix(entry.Event.Subject) + at}
-	if _, err := put(ctx, f.client.Collection(ledgerCollection).Doc(entry.Event.ID), doc, 0); !errors.Is(err, execute.ErrChanged) {
+	doc := eventDocument{
+		V:               ledgerVersion,
+		Event:           entry.Bytes,
+		Position:        at,
+		AccountPosition: accountPrefix(entry.Event.Subject) + at,
+	}
+	_, err := put(ctx, f.client.Collection(ledgerCollection).Doc(entry.Event.ID), doc, 0)
+	if !errors.Is(err, execute.ErrChanged) {
 		return err
 	}
 	return nil
@@ -37,22 +43,38 @@ func (f *Firestore) Event(ctx context.Context, id string) (_ ledger.Entry, found
 func accountPrefix(account string) string { return hash(account)[:32] + "/" }
 
 // Events implements ledger.Store.
-func (f *Firestore) Events(ctx context.Context, account string, period ledger.Period) iter.Seq2[ledger.Placed[ledger.Entry], error] {
+func (f *Firestore) Events(
+	ctx context.Context, account string, period ledger.Period,
+) iter.Seq2[ledger.Placed[ledger.Entry], error] {
 	field, prefix := positionField, ""
 	if account != "" {
 		field, prefix = accountPositionField, accountPrefix(account)
 	}
-	return scan(ctx, f.client.Collection(ledgerCollection), field, prefix, period, func(doc eventDocument) (ledger.Placed[ledger.Entry], error) {
-		entry, err := ledger.ParseEntry(doc.Event)
-		return ledger.Placed[ledger.Entry]{Position: doc.Position, Item: entry}, err
-	})
+	return scan(
+		ctx,
+		f.client.Collection(ledgerCollection),
+		field,
+		prefix,
+		period,
+		func(doc eventDocument) (ledger.Placed[ledger.Entry], error) {
+			entry, err := ledger.ParseEntry(doc.Event)
+			return ledger.Placed[ledger.Entry]{Position: doc.Position, Item: entry}, err
+		},
+	)
 }
 
 // Calls implements ledger.Store.
 func (f *Firestore) Calls(ctx context.Context, period ledger.Period) iter.Seq2[ledger.Placed[execute.Record], error] {
-	return scan(ctx, f.client.Collection(callsCollection), positionField, "", period, func(doc callDocument) (ledger.Placed[execute.Record], error) {
-		return ledger.Placed[execute.Record]{Position: doc.Position, Item: doc.record()}, nil
-	})
+	return scan(
+		ctx,
+		f.client.Collection(callsCollection),
+		positionField,
+		"",
+		period,
+		func(doc callDocument) (ledger.Placed[execute.Record], error) {
+			return ledger.Placed[execute.Record]{Position: doc.Position, Item: doc.record()}, nil
+		},
+	)
 }
 
 // CallsByMark implements audit.Store.
@@ -71,7 +93,13 @@ func (f *Firestore) CallsByMark(ctx context.Context, marks []string, limit int) 
 }
 
 // scan yields a period's documents in order of position, a page at a time.
-func scan[D, T any](ctx context.Context, collection *firestore.CollectionRef, field, prefix string, period ledger.Period, convert func(D) (T, error)) iter.Seq2[T, error] {
+func scan[D, T any](
+	ctx context.Context,
+	collection *firestore.CollectionRef,
+	field, prefix string,
+	period ledger.Period,
+	convert func(D) (T, error),
+) iter.Seq2[T, error] {
 	return func(yield func(T, error) bool) {
 		for snapshot, err := range snapshots(ctx, collection, field, prefix, period) {
 			var doc D
@@ -89,10 +117,13 @@ func scan[D, T any](ctx context.Context, collection *firestore.CollectionRef, fi
 	}
 }
 
-func snapshots(ctx context.Context, collection *firestore.CollectionRef, field, prefix string, period ledger.Period) iter.Seq2[*firestore.DocumentSnapshot, error] {
+func snapshots(
+	ctx context.Context, collection *firestore.CollectionRef, field, prefix string, period ledger.Period,
+) iter.Seq2[*firestore.DocumentSnapshot, error] {
 	return func(yield func(*firestore.DocumentSnapshot, error) bool) {
 		for shard := range shards {
-			query := collection.Where(field, ">=", prefix+bound(shard, period.From)).Where(field, "<", prefix+bound(shard, period.To)).
+			query := collection.Where(field, ">=", prefix+bound(shard, period.From)).
+				Where(field, "<", prefix+bound(shard, period.To)).
 				OrderBy(field, firestore.Asc)
 			for snapshot, err := range paged(ctx, query) {
 				if !yield(snapshot, err) || err != nil {

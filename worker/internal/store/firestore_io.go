@@ -130,7 +130,9 @@ func put[D any](
 
 // retryAborted repeats a write that Firestore aborted, which has had no effect.
 // Even a burst of plain creates can be aborted, and Go's client does not retry that.
-func retryAborted(ctx context.Context, write func(context.Context) (*firestore.WriteResult, error)) (*firestore.WriteResult, error) {
+func retryAborted(
+	ctx context.Context, write func(context.Context) (*firestore.WriteResult, error),
+) (*firestore.WriteResult, error) {
 	backoff := gax.Backoff{Initial: 20 * time.Millisecond, Max: time.Second}
 	for tries := 1; ; tries++ {
 		written, err := patiently(ctx, write)

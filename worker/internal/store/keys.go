@@ -61,6 +61,8 @@ func (f *Firestore) Keys(ctx context.Context) ([]apikey.Key, error) {
 		}
 		keys = append(keys, doc.key(snapshot.Ref.ID))
 	}
-	slices.SortFunc(keys, func(a, b apikey.Key) int { return cmp.Or(a.Created.Compare(b.Created), cmp.Compare(a.ID, b.ID)) })
+	slices.SortFunc(
+		keys, func(a, b apikey.Key) int { return cmp.Or(a.Created.Compare(b.Created), cmp.Compare(a.ID, b.ID)) },
+	)
 	return keys, nil
 }

@@ -45,7 +45,11 @@ type ticket struct {
 
 // NewMemory returns an empty store.
 func NewMemory() *Memory {
-	m := &Memory{events: map[string]ledger.Entry{}, accounts: map[string]account.Account{}, budgets: map[string]account.Budget{}}
+	m := &Memory{
+		events:   map[string]ledger.Entry{},
+		accounts: map[string]account.Account{},
+		budgets:  map[string]account.Budget{},
+	}
 	// NewLRU fails only on a size below 1.
 	m.calls, _ = simplelru.NewLRU[string, *versioned](MemoryCalls, nil)
 	m.tickets, _ = simplelru.NewLRU[string, ticket](MemoryCalls, nil)
@@ -64,7 +68,9 @@ func (m *Memory) GetCall(_ context.Context, key string) (execute.Record, execute
 }
 
 // PutCall implements execute.Records.
-func (m *Memory) PutCall(_ context.Context, key string, record execute.Record, expected execute.Version) (execute.Version, error) {
+func (m *Memory) PutCall(
+	_ context.Context, key string, record execute.Record, expected execute.Version,
+) (execute.Version, error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	// A record is absent though expected only if a slow call saw it pushed out.
@@ -112,7 +118,9 @@ func (m *Memory) Event(_ context.Context, id string) (_ ledger.Entry, found bool
 }
 
 // Events implements ledger.Store.
-func (m *Memory) Events(_ context.Context, account string, period ledger.Period) iter.Seq2[ledger.Placed[ledger.Entry], error] {
+func (m *Memory) Events(
+	_ context.Context, account string, period ledger.Period,
+) iter.Seq2[ledger.Placed[ledger.Entry], error] {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	var found []ledger.Placed[ledger.Entry]
@@ -131,7 +139,9 @@ func (m *Memory) Calls(_ context.Context, period ledger.Period) iter.Seq2[ledger
 	var found []ledger.Placed[execute.Record]
 	for _, call := range m.calls.Values() {
 		if period.Has(call.Updated) {
-			found = append(found, ledger.Placed[execute.Record]{Position: position(call.Key(), call.Updated), Item: call.Record})
+			found = append(
+				found, ledger.Placed[execute.Record]{Position: position(call.Key(), call.Updated), Item: call.Record},
+			)
 		}
 	}
 	return inOrder(found)
@@ -142,7 +152,10 @@ func (m *Memory) CallsByMark(_ context.Context, marks []string, limit int) (foun
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	for _, call := range m.calls.Values() {
-		if len(found) < limit && slices.ContainsFunc(audit.Marks(call.Hops), func(mark string) bool { return slices.Contains(marks, mark) }) {
+		if len(found) < limit &&
+			slices.ContainsFunc(
+				audit.Marks(call.Hops), func(mark string) bool { return slices.Contains(marks, mark) },
+			) {
 			found = append(found, call.Record)
 		}
 	}

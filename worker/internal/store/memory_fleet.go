@@ -49,7 +49,9 @@ func (m *Memory) Budget(_ context.Context, name string, month account.Month) (ac
 }
 
 // UpdateBudget implements account.Store.
-func (m *Memory) UpdateBudget(_ context.Context, name string, month account.Month, change func(*account.Budget) bool) error {
+func (m *Memory) UpdateBudget(
+	_ context.Context, name string, month account.Month, change func(*account.Budget) bool,
+) error {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if budget := m.budgets[month.String()+name]; change(&budget) {

@@ -51,7 +51,8 @@ func (f *Firestore) UpdateSiteRule(ctx context.Context, domain string, change fu
 	full := false
 	err := modify(ctx, f.siteRulesRef(), func(doc *siteRulesDocument) bool {
 		rule := fetch.SiteRule{Domain: domain}
-		if at := slices.IndexFunc(doc.Rules, func(entry siteRuleEntry) bool { return entry.Domain == domain }); at >= 0 {
+		at := slices.IndexFunc(doc.Rules, func(entry siteRuleEntry) bool { return entry.Domain == domain })
+		if at >= 0 {
 			rule = fetch.SiteRule(doc.Rules[at])
 			doc.Rules = slices.Delete(doc.Rules, at, at+1)
 		}
@@ -68,7 +69,13 @@ func (f *Firestore) UpdateSiteRule(ctx context.Context, domain string, change fu
 }
 
 func (doc siteLeaseDocument) state() sitelimit.State {
-	return sitelimit.State{Site: doc.Site, Next: doc.Next, PausedUntil: doc.PausedUntil, NoticedAt: doc.NoticedAt, Expires: doc.Expires}
+	return sitelimit.State{
+		Site:        doc.Site,
+		Next:        doc.Next,
+		PausedUntil: doc.PausedUntil,
+		NoticedAt:   doc.NoticedAt,
+		Expires:     doc.Expires,
+	}
 }
 
 // UpdateSite implements sitelimit.Store.
@@ -82,8 +89,12 @@ func (f *Firestore) UpdateSite(ctx context.Context, site string, change func(*si
 }
 
 // SitesNoticedAfter implements sitelimit.Store.
-func (f *Firestore) SitesNoticedAfter(ctx context.Context, after time.Time, limit int) (states []sitelimit.State, _ error) {
-	query := f.client.Collection(siteLeasesCollection).Where(noticedField, ">", after).OrderBy(noticedField, firestore.Asc)
+func (f *Firestore) SitesNoticedAfter(
+	ctx context.Context, after time.Time, limit int,
+) (states []sitelimit.State, _ error) {
+	query := f.client.Collection(siteLeasesCollection).
+		Where(noticedField, ">", after).
+		OrderBy(noticedField, firestore.Asc)
 	docs, err := list[siteLeaseDocument](ctx, query.Limit(limit))
 	if err != nil {
 		return nil, err

@@ -19,7 +19,12 @@ func Guard() *egress.Guard {
 
 // Identity returns Valet's identity.
 func Identity() egress.Identity {
-	return egress.Identity{Family: "Valet", Version: "0.1.0", ContactURL: "https://askvalet.ai/bot", Email: "support@askvalet.ai"}
+	return egress.Identity{
+		Family:     "Valet",
+		Version:    "0.1.0",
+		ContactURL: "https://askvalet.ai/bot",
+		Email:      "support@askvalet.ai",
+	}
 }
 
 // Routes maps an escaped path, without its query, to its handler. Any other path is 404.

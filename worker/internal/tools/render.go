@@ -41,7 +41,9 @@ func Render(profile fetch.Profile, gate *fetch.Gate, pool *browser.Pool, extract
 		}
 		out, err := loaded.Output(ctx, extractor, request)
 		if out != nil {
-			out.Warnings = slices.DeleteFunc(out.Warnings, func(code string) bool { return code == shared.WarnNeedsJavaScript })
+			out.Warnings = slices.DeleteFunc(
+				out.Warnings, func(code string) bool { return code == shared.WarnNeedsJavaScript },
+			)
 			out.Warnings = browserWarnings(out.Warnings, loaded)
 			out.URL, out.FinalURL = out.URL+route(load.Fragment), out.FinalURL+route(loaded.Fragment)
 		}
@@ -72,7 +74,9 @@ func route(fragment string) string {
 }
 
 // beginLoad checks the arguments that the browser tools share. The caller ends the request's visit.
-func beginLoad(call *tool.Call, profile fetch.Profile, gate *fetch.Gate, target fetch.Target, waitFor string, waitMS int) (browser.Request, error) {
+func beginLoad(
+	call *tool.Call, profile fetch.Profile, gate *fetch.Gate, target fetch.Target, waitFor string, waitMS int,
+) (browser.Request, error) {
 	if err := within("wait_ms", waitMS, 0, int(tool.MaxTimeout.Milliseconds())); err != nil {
 		return browser.Request{}, err
 	}

@@ -18,7 +18,11 @@ func Scrape(profile fetch.Profile, gate *fetch.Gate, extractor *extract.Extracto
 		Positional: []string{"url"},
 	}
 	return tool.New(info, func(ctx context.Context, call *tool.Call, args shared.ScrapeArgs) (*shared.Page, error) {
-		visit, err := gate.Begin(call, profile, fetch.Target{URL: args.URL, AllowedDomains: args.AllowedDomains, BlockedDomains: args.BlockedDomains})
+		visit, err := gate.Begin(
+			call,
+			profile,
+			fetch.Target{URL: args.URL, AllowedDomains: args.AllowedDomains, BlockedDomains: args.BlockedDomains},
+		)
 		if err != nil {
 			return nil, err
 		}

@@ -77,7 +77,8 @@ func (p *Process) Stop() {
 func (p *Process) Exit() error {
 	select {
 	case <-p.conn.done:
-		return fmt.Errorf("%w (%v); its last words: %q", ErrGone, p.exit, p.stderr.String()) //nolint:errorlint // exit may be nil
+		//nolint:errorlint // exit may be nil
+		return fmt.Errorf("%w (%v); its last words: %q", ErrGone, p.exit, p.stderr.String())
 	default:
 		return nil
 	}

@@ -47,7 +47,8 @@ func (t *tunnel) carry(client, site net.Conn) {
 	})
 	err := t.copy(client, site, func(n int) { t.heard.Add(int64(n)) })
 	page := t.askedFor.Load()
-	if err != nil && t.used.Load() && t.heard.Load() < farewellBytes && page != nil && page == t.proxy.awaited.Load() && *page == t.address {
+	if err != nil && t.used.Load() && t.heard.Load() < farewellBytes && page != nil && page == t.proxy.awaited.Load() &&
+		*page == t.address {
 		t.proxy.record(t.address, errUnanswered)
 		t.proxy.shut()
 	}

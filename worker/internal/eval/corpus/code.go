@@ -46,7 +46,8 @@ func preText(n *html.Node) string {
 			text.WriteString(preText(c))
 		}
 	}
-	if n.DataAtom == atom.Br || n.DataAtom == atom.Div || slices.Contains(strings.Fields(layout.Attr(n, "class")), "line") {
+	if n.DataAtom == atom.Br || n.DataAtom == atom.Div ||
+		slices.Contains(strings.Fields(layout.Attr(n, "class")), "line") {
 		text.WriteByte('\n')
 	}
 	return text.String()

@@ -64,7 +64,9 @@ func (f *finder) has(part string) bool {
 
 var (
 	markedPrice = regexp.MustCompile(`[$€£₹]\s?(\d[\d,]*(?:\.\d\d)?)`)
-	statedPrice = regexp.MustCompile(`(?:"price"\s*:\s*"?|(?:itemprop="price"|price:amount")\s+content=")(\d[\d,]*\.?\d*)`)
+	statedPrice = regexp.MustCompile(
+		`(?:"price"\s*:\s*"?|(?:itemprop="price"|price:amount")\s+content=")(\d[\d,]*\.?\d*)`,
+	)
 	number      = regexp.MustCompile(`\d[\d,]*(?:\.\d+)?`)
 	signedPrice = regexp.MustCompile(`(?:[$€£₹]|USD|EUR|GBP|Rs\.?)\s*(\d[\d,]*(?:\.\d+)?)|(\d[\d,]*(?:\.\d+)?)\s?[$€£]`)
 )

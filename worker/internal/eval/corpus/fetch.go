@@ -102,10 +102,16 @@ func (m manual) read(share string) ([]Page, error) {
 
 func (m manual) label(path, source string) (Page, error) {
 	page := Page{
-		ID: m.debian + ":" + filepath.Base(filepath.Dir(path)) + "/" + filepath.Base(path), HTML: source,
-		URL: "https://manuals.example/" + filepath.Base(path), Type: "documentation", Language: m.language, Generator: m.generator,
+		ID:        m.debian + ":" + filepath.Base(filepath.Dir(path)) + "/" + filepath.Base(path),
+		HTML:      source,
+		URL:       "https://manuals.example/" + filepath.Base(path),
+		Type:      "documentation",
+		Language:  m.language,
+		Generator: m.generator,
 	}
-	own, err := htmldoc.Extract(context.Background(), source, htmldoc.Options{Format: "text", Selector: m.own, Exclude: m.less})
+	own, err := htmldoc.Extract(
+		context.Background(), source, htmldoc.Options{Format: "text", Selector: m.own, Exclude: m.less},
+	)
 	if err != nil {
 		return page, err
 	}

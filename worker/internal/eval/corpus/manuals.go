@@ -43,6 +43,13 @@ var manuals = []manual{
 	{"rustdoc", "English", "cargo-doc", "doc/cargo/doc/syn/*.html", "#main-content", ""},
 	{"Texinfo", "English", "maxima-doc", "doc/maxima-doc/html/maxima_*.html", "body", "div.header"},
 	{"Node.js", "English", "nodejs-doc", "doc/nodejs/api/*.html", "#apicontent", ""},
-	{"Apache", "French", "apache2-doc", "doc/apache2-doc/manual/fr/mod/*.html", "#page-content", "#quickview, .toplang"},
+	{
+		"Apache",
+		"French",
+		"apache2-doc",
+		"doc/apache2-doc/manual/fr/mod/*.html",
+		"#page-content",
+		"#quickview, .toplang",
+	},
 	{"Apache", "Japanese", "apache2-doc", "doc/apache2-doc/manual/ja/*.html", "#page-content", "#quickview, .toplang"},
 }

@@ -8,7 +8,9 @@ import (
 
 // Words splits text into runs of letters, digits and underscores, as both benchmarks do.
 func Words(text string) []string {
-	return strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) && r != '_' })
+	return strings.FieldsFunc(
+		text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) && r != '_' },
+	)
 }
 
 // Tokens is Words in lower case, with each Han or kana character a word.

@@ -16,7 +16,8 @@ var probe string
 
 func probeEvidence() *classify.Evidence {
 	// Only a selector can make Parse fail.
-	page, _ := htmldoc.Scan(probe).Parse(context.Background(), htmldoc.Options{URL: "https://orchard.example/guides/pears"})
+	page, _ := htmldoc.Scan(probe).
+		Parse(context.Background(), htmldoc.Options{URL: "https://orchard.example/guides/pears"})
 	return page.Evidence()
 }
 
@@ -28,7 +29,9 @@ func Check(model *classify.Model) error {
 		case i == len(today):
 			return fmt.Errorf("the model was trained with the feature %q, which is gone", trained.Name)
 		case today[i].Name != trained.Name:
-			return fmt.Errorf("the model was trained with the feature %q where %q now stands", trained.Name, today[i].Name)
+			return fmt.Errorf(
+				"the model was trained with the feature %q where %q now stands", trained.Name, today[i].Name,
+			)
 		case today[i].Checksum != trained.Checksum:
 			return fmt.Errorf("the feature %q has other values than the model was trained with", trained.Name)
 		}

@@ -75,7 +75,9 @@ func gatherWords(examples []*Example) *corpusWords {
 	near := len(c.words)
 	for _, x := range examples {
 		cues := x.Evidence.Cues()
-		c.pages = append(c.pages, sample{terms: c.terms(nil, cues, 0, classify.CueSpread(len(cues))), weight: 1, page: x})
+		c.pages = append(
+			c.pages, sample{terms: c.terms(nil, cues, 0, classify.CueSpread(len(cues))), weight: 1, page: x},
+		)
 		for _, r := range x.rows {
 			s := sample{target: x.shares[r.block], weight: r.weight, page: x}
 			level := 0
@@ -109,7 +111,9 @@ func (c *corpusWords) entries(use func(*Example) bool) []classify.Entry {
 		for i := range entries {
 			// A word is a name or a word of text, never both, so one of the two passes adds nothing.
 			e := &entries[i]
-			e.Word, e.Alone, e.Joint, e.Near = c.words[i], e.Alone+units(alone[i]), e.Joint+units(joint[i]), e.Near+units(joint[size+i])
+			e.Word, e.Alone, e.Joint, e.Near = c.words[i], e.Alone+units(alone[i]), e.Joint+units(
+				joint[i],
+			), e.Near+units(joint[size+i])
 		}
 	}
 	pages := only(c.pages)

@@ -47,7 +47,9 @@ func separatorOf(text string) (separator rune, rest string) {
 		text = strings.ReplaceAll(text, "\r", "\n") // as Excel on a Mac saves it
 	}
 	first, rest, _ := strings.Cut(strings.TrimLeft(text, "\r\n"), "\n")
-	if named, found := strings.CutPrefix(strings.TrimSuffix(first, "\r"), "sep="); found && len(named) == 1 && strings.Contains(separators, named) {
+	named, found := strings.CutPrefix(strings.TrimSuffix(first, "\r"), "sep=")
+	if found && len(named) == 1 &&
+		strings.Contains(separators, named) {
 		return rune(named[0]), rest
 	}
 	counts, quoted := map[rune]int{}, false

@@ -75,7 +75,9 @@ func link(url, text string) string {
 // balanced returns an entry's HTML with its tags closed, so that one entry cannot swallow the next. Its headings go
 // below the entry's own.
 func balanced(markup string) string {
-	nodes, err := xhtml.ParseFragment(strings.NewReader(markup), &xhtml.Node{Type: xhtml.ElementNode, Data: "div", DataAtom: atom.Div})
+	nodes, err := xhtml.ParseFragment(
+		strings.NewReader(markup), &xhtml.Node{Type: xhtml.ElementNode, Data: "div", DataAtom: atom.Div},
+	)
 	if err != nil { // nested too deeply
 		return "<p>" + html.EscapeString(markup) + "</p>"
 	}

@@ -14,7 +14,8 @@ func MarkdownHeadings(text string) (headings []Heading) {
 			break
 		}
 		title := strings.TrimLeft(line, "#")
-		if level := len(line) - len(title); !code.step(line) && level >= 1 && level <= 6 && strings.HasPrefix(title, " ") {
+		level := len(line) - len(title)
+		if !code.step(line) && level >= 1 && level <= 6 && strings.HasPrefix(title, " ") {
 			headings = append(headings, Heading{Level: level, Text: strings.TrimSpace(title), Offset: at})
 		}
 		at += len(line)

@@ -37,7 +37,13 @@ func (p *Page) choose(score classify.Scorer) choice {
 // Evidence returns what the choice of content rests on.
 func (p *Page) Evidence() *classify.Evidence {
 	f := p.facts
-	hints := classify.Hints{URL: p.opts.URL, Title: f.Tab, Description: f.Description, Types: f.Types, Schemas: f.Schemas}
+	hints := classify.Hints{
+		URL:         p.opts.URL,
+		Title:       f.Tab,
+		Description: f.Description,
+		Types:       f.Types,
+		Schemas:     f.Schemas,
+	}
 	return classify.Observe(p.Layout, hints)
 }
 

@@ -82,9 +82,17 @@ func (p *Page) write(chosen choice, links *serialize.Links) Text {
 func (p *Page) metadata(links *serialize.Links) shared.Metadata {
 	f := p.facts
 	return shared.Metadata{
-		Title: f.Title, Author: f.Author, Date: f.Date, Language: f.Language, Description: f.Description,
-		SiteName: f.SiteName, Product: f.Product, CanonicalURL: links.Resolve(f.Canonical),
-		NextURL: links.Elsewhere(f.Next), PreviousURL: links.Elsewhere(f.Previous), RefreshURL: links.Elsewhere(f.Refresh),
+		Title:        f.Title,
+		Author:       f.Author,
+		Date:         f.Date,
+		Language:     f.Language,
+		Description:  f.Description,
+		SiteName:     f.SiteName,
+		Product:      f.Product,
+		CanonicalURL: links.Resolve(f.Canonical),
+		NextURL:      links.Elsewhere(f.Next),
+		PreviousURL:  links.Elsewhere(f.Previous),
+		RefreshURL:   links.Elsewhere(f.Refresh),
 	}
 }
 

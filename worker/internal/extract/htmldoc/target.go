@@ -23,7 +23,8 @@ func findTarget(root *html.Node, fragment string) *html.Node {
 		if id == fragment {
 			return n
 		}
-		if second == nil && (id == escaped || id == prefixed || n.DataAtom == atom.A && layout.Attr(n, "name") == fragment) {
+		if second == nil &&
+			(id == escaped || id == prefixed || n.DataAtom == atom.A && layout.Attr(n, "name") == fragment) {
 			second = n
 		}
 	}

@@ -19,7 +19,8 @@ func containsAny(s string, phrases ...string) bool {
 
 func asksForScripts(text string) bool {
 	text = strings.ToLower(text)
-	return containsAny(text, "javascript", "enable js") && containsAny(text, "enable", "require", "need", "turn on", "disabled", "activ", "aktiv", "without")
+	return containsAny(text, "javascript", "enable js") &&
+		containsAny(text, "enable", "require", "need", "turn on", "disabled", "activ", "aktiv", "without")
 }
 
 // isShell is true of a page that shows only links, navigation, and notices that it is loading or needs scripts.
@@ -41,7 +42,9 @@ func isShell(page *layout.Page) bool {
 			continue
 		}
 		text := strings.ToLower(page.BlockText(i))
-		if waiting := size < 40 && containsAny(text, "loading", "please wait"); !waiting && (size > 300 || !asksForScripts(text)) {
+		if waiting := size < 40 &&
+			containsAny(text, "loading", "please wait"); !waiting &&
+			(size > 300 || !asksForScripts(text)) {
 			return false
 		}
 	}
@@ -86,10 +89,15 @@ func isChallenge(page *layout.Page, title, source string) bool {
 	}
 	title = strings.ToLower(title)
 	text := title + " " + strings.ToLower(page.NodeText(0))
-	return containsAny(text, "you are human", "you are a human", "you're human", "are you a robot", "are you human", "not a robot", "not a bot",
-		"robot or human", "checking your browser", "verifying your browser", "checking if the site connection is secure", "human verification",
-		"enable javascript and cookies to continue", "unusual traffic from your", "pardon our interruption", "complete the security check",
-		"complete the captcha", "solve the captcha", "press & hold", "you have been blocked") ||
-		strings.HasPrefix(title, "just a moment") || strings.HasPrefix(title, "attention required") || title == "client challenge" ||
-		containsAny(source, "_cf_chl_opt", "captcha-delivery.com", "px-captcha", "Incapsula incident", "AwsWafIntegration.checkForceRefresh")
+	asks := containsAny(text,
+		"you are human", "you are a human", "you're human", "are you a robot", "are you human", "not a robot",
+		"not a bot", "robot or human", "checking your browser", "verifying your browser", "human verification",
+		"checking if the site connection is secure", "enable javascript and cookies to continue",
+		"unusual traffic from your", "pardon our interruption", "complete the security check",
+		"complete the captcha", "solve the captcha", "press & hold", "you have been blocked")
+	titled := strings.HasPrefix(title, "just a moment") || strings.HasPrefix(title, "attention required") ||
+		title == "client challenge"
+	return asks || titled || containsAny(source,
+		"_cf_chl_opt", "captcha-delivery.com", "px-captcha", "Incapsula incident",
+		"AwsWafIntegration.checkForceRefresh")
 }

@@ -104,8 +104,11 @@ func (r *reader) drawnRuns(from *part, paragraph *node) {
 		case "r", "fld":
 			format := run.child("rPr")
 			style := textStyle{
-				bold: format.flag("b"), italic: format.flag("i"), struck: strings.HasSuffix(format.attr("strike"), "lStrike"),
-				raised: format.number("baseline") > 0, low: format.number("baseline") < 0,
+				bold:   format.flag("b"),
+				italic: format.flag("i"),
+				struck: strings.HasSuffix(format.attr("strike"), "lStrike"),
+				raised: format.number("baseline") > 0,
+				low:    format.number("baseline") < 0,
 			}
 			r.out.text(run.child("t").allText(), style.linkedTo(from.link(format.child("hlinkClick").relationID())))
 		}

@@ -183,7 +183,9 @@ func (l digitLayout) digits(value float64) (whole, fraction string) {
 func showNumber(tokens []nfp.Token, value float64) string {
 	layout := layoutOf(tokens)
 	whole, fraction := layout.digits(value)
-	first := slices.IndexFunc(tokens, func(t nfp.Token) bool { return isPlaceholder(t) || t.TType == nfp.TokenTypeDecimalPoint })
+	first := slices.IndexFunc(
+		tokens, func(t nfp.Token) bool { return isPlaceholder(t) || t.TType == nfp.TokenTypeDecimalPoint },
+	)
 	point := slices.IndexFunc(tokens, func(t nfp.Token) bool { return t.TType == nfp.TokenTypeDecimalPoint })
 	text := ""
 	for i, t := range slices.Backward(tokens) {

@@ -156,8 +156,12 @@ func (w *workbook) sheetComments(from *part, s *sheet) {
 func (s *sheet) describe(reference string) string {
 	const longest = 60
 	p := placeOf(reference)
-	if at, found := slices.BinarySearchFunc(s.rows, p.row, func(cells []cell, row int) int { return cells[0].row - row }); found {
-		if i, found := slices.BinarySearchFunc(s.rows[at], p.column, func(c cell, column int) int { return c.column - column }); found {
+	at, found := slices.BinarySearchFunc(s.rows, p.row, func(cells []cell, row int) int { return cells[0].row - row })
+	if found {
+		i, found := slices.BinarySearchFunc(
+			s.rows[at], p.column, func(c cell, column int) int { return c.column - column },
+		)
+		if found {
 			return fmt.Sprintf("on %s (%s)", reference, excerpt.Head(s.rows[at][i].text, longest))
 		}
 	}

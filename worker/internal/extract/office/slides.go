@@ -62,7 +62,9 @@ func (r *reader) speakerNotes(from *part) {
 
 func (r *reader) slideComments(comments []*node, authors map[string]string) {
 	for _, c := range comments {
-		r.out.comment("", authors[c.attr("authorId")], cmp.Or(c.child("text").allText(), bodyText(c.child("txBody"), "\n")))
+		r.out.comment(
+			"", authors[c.attr("authorId")], cmp.Or(c.child("text").allText(), bodyText(c.child("txBody"), "\n")),
+		)
 		r.slideComments(c.find("reply"), authors)
 	}
 }

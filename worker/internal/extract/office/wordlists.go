@@ -51,7 +51,8 @@ func readNumbering(root *node) numbering {
 		}
 		list.setLevels(use)
 		for _, override := range use.find("lvlOverride") {
-			if start, at := override.child("startOverride"), override.number("ilvl"); start != nil && at >= 0 && at < maxListDepth {
+			start, at := override.child("startOverride"), override.number("ilvl")
+			if start != nil && at >= 0 && at < maxListDepth {
 				list.levels[at].start, list.restarts[at] = start.number("val"), true
 			}
 		}

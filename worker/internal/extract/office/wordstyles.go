@@ -44,7 +44,9 @@ func readStyles(root *node) wordStyles {
 // withName reads the built-in names, which a file has in English whatever its language.
 func (s wordStyle) withName(name string) wordStyle {
 	name = strings.ToLower(strings.ReplaceAll(name, " ", ""))
-	if level, err := strconv.Atoi(strings.TrimPrefix(name, "heading")); err == nil && strings.HasPrefix(name, "heading") {
+	level, err := strconv.Atoi(strings.TrimPrefix(name, "heading"))
+	if err == nil &&
+		strings.HasPrefix(name, "heading") {
 		s.heading = level
 	}
 	switch name {

@@ -154,7 +154,17 @@ func symbol(font, code string) string {
 	const greek = "ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ[∴]⊥_‾αβχδεφγηιϕκλμνοπθρστυϖωξψζ" // the font Symbol, from A to z
 	value, _ := strconv.ParseUint(code, 16, 16)
 	low := rune(value & 0xff) // Word adds 0xF000
-	known := map[rune]rune{0xa3: '≤', 0xae: '→', 0xb0: '°', 0xb1: '±', 0xb3: '≥', 0xb4: '×', 0xb7: '•', 0xb9: '≠', 0xbb: '≈'}
+	known := map[rune]rune{
+		0xa3: '≤',
+		0xae: '→',
+		0xb0: '°',
+		0xb1: '±',
+		0xb3: '≥',
+		0xb4: '×',
+		0xb7: '•',
+		0xb9: '≠',
+		0xbb: '≈',
+	}
 	switch {
 	case value > 0xff && value < 0xf000:
 		return string(rune(value))

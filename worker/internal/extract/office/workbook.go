@@ -26,7 +26,9 @@ func (r *reader) readWorkbook(main *part) {
 		if n.flag("date1904") {
 			w.epoch = time.Date(1904, time.January, 1, 0, 0, 0, 0, time.UTC)
 		}
-		if state := n.attr("state"); n.name == "sheet" && (state == "" || state == "visible") && len(sheets) < maxParts {
+		state := n.attr("state")
+		if n.name == "sheet" && (state == "" || state == "visible") &&
+			len(sheets) < maxParts {
 			sheets = append(sheets, n)
 		}
 	}

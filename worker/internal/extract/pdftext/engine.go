@@ -103,7 +103,11 @@ func (e *Engine) load() {
 		e.err = e.compile()
 	}
 	if e.err == nil {
-		slog.Warn("the PDF engine's cache folder cannot be used, so every process compiles the engine anew", "error", e.cacheErr)
+		slog.Warn(
+			"the PDF engine's cache folder cannot be used, so every process compiles the engine anew",
+			"error",
+			e.cacheErr,
+		)
 	}
 }
 
@@ -132,7 +136,9 @@ func (e *Engine) compile() (err error) {
 
 // sandbox runs work in a new instance of PDFium, which is destroyed when work returns. So no file ever meets what
 // another left behind. The instance's calls fail once ctx ends, and its memory grows only if allow agrees.
-func (e *Engine) sandbox(ctx context.Context, allow func(bytes int) bool, work func(*pdfium.Instance) error) (err error) {
+func (e *Engine) sandbox(
+	ctx context.Context, allow func(bytes int) bool, work func(*pdfium.Instance) error,
+) (err error) {
 	e.inUse.RLock()
 	defer e.inUse.RUnlock()
 	if e.runtime == nil {
@@ -145,7 +151,7 @@ func (e *Engine) sandbox(ctx context.Context, allow func(bytes int) bool, work f
 	if err != nil {
 		return cmp.Or(ctx.Err(), err)
 	}
-	defer instance.Close() //nolint:errcheck // unmapping fails only for an address that was never mapped
+	defer instance.Close() // unmapping fails only for an address that was never mapped
 	err = work(instance)
 	if e.life.Err() != nil {
 		return errors.New("the PDF engine was closed during a read")

@@ -78,10 +78,17 @@ func (i *Image) Cost() int {
 func (i *Image) Fit(ctx context.Context) (*shared.Image, error) {
 	decoded, _, err := image.Decode(readerUntil{ctx, bytes.NewReader(i.data)})
 	if err != nil {
-		return nil, cmp.Or(ctx.Err(), fmt.Errorf("the image is cut off, damaged or of a kind that is not read (%w)", err))
+		return nil, cmp.Or(
+			ctx.Err(), fmt.Errorf("the image is cut off, damaged or of a kind that is not read (%w)", err),
+		)
 	}
 	if max(i.config.Width, i.config.Height) <= MaxSide && len(i.data) <= maxBytes {
-		return &shared.Image{Data: bytes.Clone(i.data), MIMEType: "image/" + i.format, Width: i.config.Width, Height: i.config.Height}, nil
+		return &shared.Image{
+			Data:     bytes.Clone(i.data),
+			MIMEType: "image/" + i.format,
+			Width:    i.config.Width,
+			Height:   i.config.Height,
+		}, nil
 	}
 	small, err := shrink(ctx, decoded)
 	if err != nil {
@@ -140,7 +147,12 @@ func Encode(picture *image.RGBA) (*shared.Image, error) {
 	if data.Len() > maxPNGBytes {
 		return encodeJPEG(picture)
 	}
-	return &shared.Image{Data: data.Bytes(), MIMEType: "image/png", Width: picture.Rect.Dx(), Height: picture.Rect.Dy()}, nil
+	return &shared.Image{
+		Data:     data.Bytes(),
+		MIMEType: "image/png",
+		Width:    picture.Rect.Dx(),
+		Height:   picture.Rect.Dy(),
+	}, nil
 }
 
 func encodeJPEG(picture *image.RGBA) (*shared.Image, error) {
@@ -151,5 +163,10 @@ func encodeJPEG(picture *image.RGBA) (*shared.Image, error) {
 			return nil, err
 		}
 	}
-	return &shared.Image{Data: data.Bytes(), MIMEType: "image/jpeg", Width: picture.Rect.Dx(), Height: picture.Rect.Dy()}, nil
+	return &shared.Image{
+		Data:     data.Bytes(),
+		MIMEType: "image/jpeg",
+		Width:    picture.Rect.Dx(),
+		Height:   picture.Rect.Dy(),
+	}, nil
 }

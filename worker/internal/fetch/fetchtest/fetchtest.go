@@ -26,7 +26,9 @@ func Gate(t testing.TB, rules fetch.Rules, trusted ...*testkit.Site) *fetch.Gate
 	}
 	client := egress.NewClient(testkit.Guard(), roots)
 	t.Cleanup(client.Close)
-	return fetch.NewGate(rules, client, robots.NewChecker(client, nil, slog.New(slog.DiscardHandler)), nil, slog.Default())
+	return fetch.NewGate(
+		rules, client, robots.NewChecker(client, nil, slog.New(slog.DiscardHandler)), nil, slog.Default(),
+	)
 }
 
 // Run calls a tool under the time limit that its arguments set.

@@ -108,7 +108,8 @@ func Fails(t testing.TB, subject tool.Tool, args string, code shared.Code, words
 func IsAnswer(t testing.TB, err error, code shared.Code, words string) shared.Error {
 	t.Helper()
 	failure, ok := errors.AsType[*shared.Error](err)
-	if !ok || failure.Code != code || !strings.Contains(failure.Message, words) || strings.Contains(err.Error()+failure.URL, Key) {
+	if !ok || failure.Code != code || !strings.Contains(failure.Message, words) ||
+		strings.Contains(err.Error()+failure.URL, Key) {
 		t.Fatalf("got %v, want %s with %q and no key", err, code, words)
 	}
 	return *failure

@@ -33,18 +33,30 @@ func Tool(env provider.Env) tool.Tool {
 		info.Missing = "finance needs a provider: set VALET_FINNHUB_KEY to a Finnhub API key"
 	}
 	client := env.Client(provider.Spec{
-		Name: "Finnhub", Tool: "finance", URL: config.FinnhubURL, URLSetting: "VALET_FINNHUB_URL", DefaultURL: "https://finnhub.io",
-		Key: config.FinnhubKey, KeyHeader: "X-Finnhub-Token", Rate: config.FinnhubRate,
+		Name:       "Finnhub",
+		Tool:       "finance",
+		URL:        config.FinnhubURL,
+		URLSetting: "VALET_FINNHUB_URL",
+		DefaultURL: "https://finnhub.io",
+		Key:        config.FinnhubKey,
+		KeyHeader:  "X-Finnhub-Token",
+		Rate:       config.FinnhubRate,
 	})
 	return tool.New(info, func(ctx context.Context, call *tool.Call, args shared.FinanceArgs) (*shared.Quote, error) {
 		symbol, err := provider.Required("symbol", args.Symbol, maxSymbol)
 		if err != nil {
 			return nil, err
 		}
-		if symbol = strings.ToUpper(strings.TrimPrefix(symbol, "$")); symbol == "" || strings.Trim(symbol, symbolChars) != "" {
-			return nil, tool.Invalid("symbol is %.60q; it must be one ticker symbol, such as AAPL or BRK.B", args.Symbol)
+		symbol = strings.ToUpper(strings.TrimPrefix(symbol, "$"))
+		if symbol == "" ||
+			strings.Trim(symbol, symbolChars) != "" {
+			return nil, tool.Invalid(
+				"symbol is %.60q; it must be one ticker symbol, such as AAPL or BRK.B", args.Symbol,
+			)
 		}
-		response, err := client.Get(ctx, call, provider.Request{Path: []string{"api", "v1", "quote"}, Query: url.Values{"symbol": {symbol}}})
+		response, err := client.Get(
+			ctx, call, provider.Request{Path: []string{"api", "v1", "quote"}, Query: url.Values{"symbol": {symbol}}},
+		)
 		if err != nil {
 			return nil, err
 		}
@@ -89,7 +101,9 @@ func quote(symbol string, response *provider.Response) (*shared.Quote, error) {
 	if previous, ok := provider.Number(out.PreviousClose); ok {
 		change := price.Sub(previous)
 		out.Change = shared.Decimal(change.String())
-		out.ChangePercent = shared.Decimal(change.Mul(decimal.NewFromInt(100)).DivRound(previous, percentPlaces).String())
+		out.ChangePercent = shared.Decimal(
+			change.Mul(decimal.NewFromInt(100)).DivRound(previous, percentPlaces).String(),
+		)
 	}
 	// A time that is ahead by more than any clock's error is in some other unit.
 	if answer.Time > 0 && answer.Time < out.AsOf.AddDate(0, 0, 1).Unix() {

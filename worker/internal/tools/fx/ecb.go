@@ -53,7 +53,8 @@ func (d day) perEuro() map[string]decimal.Decimal {
 
 func (r rate) broken() bool {
 	perEuro, ok := provider.Number(r.PerEuro)
-	return !ok || !perEuro.IsPositive() || len(r.Currency) != 3 || strings.Trim(r.Currency, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") != ""
+	return !ok || !perEuro.IsPositive() || len(r.Currency) != 3 ||
+		strings.Trim(r.Currency, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") != ""
 }
 
 // bank fetches the ECB's three files when a call needs them, and keeps them.
@@ -74,10 +75,16 @@ func newBank(env provider.Env) *bank {
 	newFile := func(name string) *file { return &file{name: name, turn: make(chan struct{}, 1)} }
 	return &bank{
 		client: env.Client(provider.Spec{
-			Name: "the ECB", Tool: "fx_convert", MaxBytes: 32 << 20,
-			URL: env.Config.ECBURL, URLSetting: "VALET_ECB_URL", DefaultURL: "https://www.ecb.europa.eu/stats/eurofxref",
+			Name:       "the ECB",
+			Tool:       "fx_convert",
+			MaxBytes:   32 << 20,
+			URL:        env.Config.ECBURL,
+			URLSetting: "VALET_ECB_URL",
+			DefaultURL: "https://www.ecb.europa.eu/stats/eurofxref",
 		}),
-		daily: newFile("eurofxref-daily.xml"), ninety: newFile("eurofxref-hist-90d.xml"), complete: newFile("eurofxref-hist.xml"),
+		daily:    newFile("eurofxref-daily.xml"),
+		ninety:   newFile("eurofxref-hist-90d.xml"),
+		complete: newFile("eurofxref-hist.xml"),
 	}
 }
 
@@ -96,7 +103,10 @@ func (b *bank) rates(ctx context.Context, call *tool.Call, date time.Time) (day,
 	if !date.IsZero() {
 		days = days[:sort.Search(len(days), func(i int) bool { return days[i].date.After(date) })]
 		if len(days) == 0 || date.Sub(days[len(days)-1].date) > maxGap {
-			return day{}, shared.Errorf(shared.ProviderError, "the ECB's %s has no rates in the week up to %s", source.name, date.Format(time.DateOnly))
+			return day{}, shared.Errorf(
+				shared.ProviderError, "the ECB's %s has no rates in the week up to %s",
+				source.name, date.Format(time.DateOnly),
+			)
 		}
 	}
 	return days[len(days)-1], nil
@@ -113,7 +123,9 @@ func (f *file) load(ctx context.Context, client *provider.Client, call *tool.Cal
 	if f.serves(date, time.Now()) {
 		return f.days, nil
 	}
-	response, err := client.Get(ctx, call, provider.Request{Path: []string{f.name}, Accept: "application/xml, text/xml"})
+	response, err := client.Get(
+		ctx, call, provider.Request{Path: []string{f.name}, Accept: "application/xml, text/xml"},
+	)
 	if err != nil {
 		return nil, err
 	}

@@ -31,29 +31,32 @@ func Tool(env provider.Env) tool.Tool {
 		Positional: []string{"amount", "from", "to"},
 	}
 	bank := newBank(env)
-	return tool.New(info, func(ctx context.Context, call *tool.Call, args shared.FxConvertArgs) (*shared.Conversion, error) {
-		from, err := parseCurrency("from", args.From)
-		if err != nil {
-			return nil, err
-		}
-		to, err := parseCurrency("to", args.To)
-		if err != nil {
-			return nil, err
-		}
-		amount, err := parseAmount(args.Amount, from)
-		if err != nil {
-			return nil, err
-		}
-		date, err := parseDate(args.Date)
-		if err != nil {
-			return nil, err
-		}
-		day, err := bank.rates(ctx, call, date)
-		if err != nil {
-			return nil, err
-		}
-		return convert(amount, from.String(), to.String(), day)
-	})
+	return tool.New(
+		info,
+		func(ctx context.Context, call *tool.Call, args shared.FxConvertArgs) (*shared.Conversion, error) {
+			from, err := parseCurrency("from", args.From)
+			if err != nil {
+				return nil, err
+			}
+			to, err := parseCurrency("to", args.To)
+			if err != nil {
+				return nil, err
+			}
+			amount, err := parseAmount(args.Amount, from)
+			if err != nil {
+				return nil, err
+			}
+			date, err := parseDate(args.Date)
+			if err != nil {
+				return nil, err
+			}
+			day, err := bank.rates(ctx, call, date)
+			if err != nil {
+				return nil, err
+			}
+			return convert(amount, from.String(), to.String(), day)
+		},
+	)
 }
 
 func parseCurrency(name, arg string) (currency.Unit, error) {
@@ -63,7 +66,9 @@ func parseCurrency(name, arg string) (currency.Unit, error) {
 	}
 	unit, err := currency.ParseISO(code)
 	if err != nil || unit == currency.XXX {
-		return unit, tool.Invalid("%s is %q, which is not a known currency; give an ISO 4217 code such as USD", name, code)
+		return unit, tool.Invalid(
+			"%s is %q, which is not a known currency; give an ISO 4217 code such as USD", name, code,
+		)
 	}
 	return unit, nil
 }

@@ -31,7 +31,11 @@ func Tool(env provider.Env) tool.Tool {
 		info.Missing = "geocode needs a provider: set VALET_NOMINATIM_URL to a Nominatim server that you may use"
 	}
 	client := env.Client(provider.Spec{
-		Name: "Nominatim", Tool: "geocode", URL: config.NominatimURL, URLSetting: "VALET_NOMINATIM_URL", Rate: config.NominatimRate,
+		Name:       "Nominatim",
+		Tool:       "geocode",
+		URL:        config.NominatimURL,
+		URLSetting: "VALET_NOMINATIM_URL",
+		Rate:       config.NominatimRate,
 	})
 	return tool.New(info, func(ctx context.Context, call *tool.Call, args shared.GeocodeArgs) (*shared.Places, error) {
 		request, err := newRequest(args)

@@ -54,7 +54,9 @@ func decode(asked url.Values, response *provider.Response) ([]nominatimPlace, er
 	}
 	if !asked.Has("q") {
 		if response.Status == http.StatusOK && response.Complaint().Message == "Unable to geocode" {
-			return nil, shared.Errorf(shared.NotFound, "Nominatim has no address near %s, %s", asked.Get("lat"), asked.Get("lon"))
+			return nil, shared.Errorf(
+				shared.NotFound, "Nominatim has no address near %s, %s", asked.Get("lat"), asked.Get("lon"),
+			)
 		}
 		found := make([]nominatimPlace, 1)
 		return found, response.Decode(&found[0])
@@ -66,7 +68,9 @@ func decode(asked url.Values, response *provider.Response) ([]nominatimPlace, er
 	case found == nil:
 		return nil, response.Unexpected()
 	case len(found) == 0:
-		return nil, shared.Errorf(shared.NotFound, "Nominatim has no place for %q; try fewer or other words", asked.Get("q"))
+		return nil, shared.Errorf(
+			shared.NotFound, "Nominatim has no place for %q; try fewer or other words", asked.Get("q"),
+		)
 	}
 	limit, _ := strconv.Atoi(asked.Get("limit")) // newRequest wrote it
 	return found[:min(len(found), limit)], nil

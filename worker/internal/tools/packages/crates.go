@@ -75,9 +75,17 @@ func lookupCrate(ctx context.Context, q query) (*shared.Package, error) {
 		// Build metadata, as in 1.2.3+zstd.1.5, does not tell versions apart.
 		if v.Num == wanted || strings.HasPrefix(v.Num, wanted+"+") {
 			return &shared.Package{
-				Name: crate.Name, Version: v.Num, LatestVersion: latest, Description: crate.Description, License: v.License,
-				Homepage: crate.Homepage, Repository: crate.Repository, PublishedAt: v.CreatedAt,
-				Yanked: v.Yanked, YankReason: v.YankMessage, Requires: requires("rust", v.RustVersion),
+				Name:          crate.Name,
+				Version:       v.Num,
+				LatestVersion: latest,
+				Description:   crate.Description,
+				License:       v.License,
+				Homepage:      crate.Homepage,
+				Repository:    crate.Repository,
+				PublishedAt:   v.CreatedAt,
+				Yanked:        v.Yanked,
+				YankReason:    v.YankMessage,
+				Requires:      requires("rust", v.RustVersion),
 			}, nil
 		}
 	}

@@ -20,7 +20,12 @@ import (
 )
 
 func goProxy(env provider.Env) registry {
-	return registry{client: env.Client(goSpec(env.Config)), lookup: lookupModule, caseMatters: true, title: "the Go module proxy"}
+	return registry{
+		client:      env.Client(goSpec(env.Config)),
+		lookup:      lookupModule,
+		caseMatters: true,
+		title:       "the Go module proxy",
+	}
 }
 
 // goModule is one module at the proxy, for the length of a look-up.
@@ -71,10 +76,18 @@ func lookupModule(ctx context.Context, q query) (*shared.Package, error) {
 	}
 	// The proxy serves a repository under any of its addresses, and the go command then refuses it.
 	if declared := own.Module.Mod.Path; declared != q.name {
-		return nil, shared.Errorf(shared.NotFound, "%s@%s cannot be used under that path: its go.mod names %s, so look that up",
-			q.name, info.Version, m.client.Text(declared))
+		return nil, shared.Errorf(
+			shared.NotFound, "%s@%s cannot be used under that path: its go.mod names %s, so look that up",
+			q.name, info.Version, m.client.Text(declared),
+		)
 	}
-	found := &shared.Package{Name: q.name, Version: info.Version, LatestVersion: latest, PublishedAt: info.Time, Repository: info.Origin.URL}
+	found := &shared.Package{
+		Name:          q.name,
+		Version:       info.Version,
+		LatestVersion: latest,
+		PublishedAt:   info.Time,
+		Repository:    info.Origin.URL,
+	}
 	describeModule(found, own, newest)
 	return found, nil
 }
@@ -98,7 +111,9 @@ func describeModule(found *shared.Package, own, newest *modfile.File) {
 	}
 	for _, need := range own.Require {
 		if !need.Indirect {
-			found.Dependencies = append(found.Dependencies, shared.Dependency{Name: need.Mod.Path, Requirement: need.Mod.Version})
+			found.Dependencies = append(
+				found.Dependencies, shared.Dependency{Name: need.Mod.Path, Requirement: need.Mod.Version},
+			)
 		}
 	}
 }
@@ -134,7 +149,9 @@ func (m *goModule) versions(ctx context.Context) ([]string, error) {
 		}
 		return []string{info.Version}, nil
 	}
-	slices.SortFunc(versions, func(a, b string) int { return cmp.Or(cmp.Compare(rank(a), rank(b)), semver.Compare(b, a)) })
+	slices.SortFunc(
+		versions, func(a, b string) int { return cmp.Or(cmp.Compare(rank(a), rank(b)), semver.Compare(b, a)) },
+	)
 	// Tags from before the project used modules lose to any version that has a go.mod.
 	incompatible := func(v string) bool { return semver.Build(v) == "+incompatible" }
 	if i := slices.IndexFunc(versions, func(v string) bool { return !incompatible(v) }); i > 0 {
@@ -179,7 +196,10 @@ func (m *goModule) mod(ctx context.Context, version string) (*modfile.File, erro
 	}
 	response, err := m.fetchVersion(ctx, version, ".mod")
 	if errors.Is(err, errNoPackage) {
-		return nil, shared.Errorf(shared.ProviderError, "the Go module proxy names %s@%s but has no go.mod for it", m.name, m.client.Text(version))
+		return nil, shared.Errorf(
+			shared.ProviderError, "the Go module proxy names %s@%s but has no go.mod for it",
+			m.name, m.client.Text(version),
+		)
 	} else if err != nil {
 		return nil, err
 	}
@@ -201,7 +221,9 @@ func (m *goModule) fetchVersion(ctx context.Context, version, extension string) 
 
 // fetch returns an answer with status 200.
 func (m *goModule) fetch(ctx context.Context, path ...string) (*provider.Response, error) {
-	response, err := m.client.Get(ctx, m.call, provider.Request{Path: append(strings.Split(m.escaped, "/"), path...), Accept: "*/*"})
+	response, err := m.client.Get(
+		ctx, m.call, provider.Request{Path: append(strings.Split(m.escaped, "/"), path...), Accept: "*/*"},
+	)
 	switch {
 	case err != nil:
 		return nil, err

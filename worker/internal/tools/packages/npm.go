@@ -19,7 +19,12 @@ import (
 )
 
 func npm(env provider.Env) registry {
-	return registry{client: env.Client(npmSpec(env.Config)), lookup: lookupNPM, caseMatters: true, title: "the npm registry"}
+	return registry{
+		client:      env.Client(npmSpec(env.Config)),
+		lookup:      lookupNPM,
+		caseMatters: true,
+		title:       "the npm registry",
+	}
 }
 
 // packument is npm's document of a whole package.
@@ -49,7 +54,9 @@ func lookupNPM(ctx context.Context, q query) (*shared.Package, error) {
 		return nil, tool.Invalid("name is %.60q; an npm package is named like react or @types/node", q.name)
 	}
 	if q.version = withoutV(q.version); strings.ContainsAny(q.version, "^~<>| ") {
-		return nil, tool.Invalid("version is %.60q, which is a range; give one version, a tag, or a series such as 18 or 18.2", q.version)
+		return nil, tool.Invalid(
+			"version is %.60q, which is a range; give one version, a tag, or a series such as 18 or 18.2", q.version,
+		)
 	}
 	response, err := q.get(ctx, q.name)
 	switch {
@@ -70,7 +77,9 @@ func lookupNPM(ctx context.Context, q query) (*shared.Package, error) {
 	if len(all.Versions) == 0 {
 		return nil, response.Unexpected()
 	}
-	version := cmp.Or(all.Tags[cmp.Or(q.version, "latest")], newestOf(q.version, slices.Collect(maps.Keys(all.Versions))), q.version)
+	version := cmp.Or(
+		all.Tags[cmp.Or(q.version, "latest")], newestOf(q.version, slices.Collect(maps.Keys(all.Versions))), q.version,
+	)
 	raw, ok := all.Versions[version]
 	if !ok {
 		return nil, q.noVersion(all.Tags["latest"])
@@ -88,7 +97,9 @@ func lookupNPM(ctx context.Context, q query) (*shared.Package, error) {
 // of single versions, which lack the time of publication.
 func lookupLargeNPM(ctx context.Context, q query) (*shared.Package, error) {
 	if isSeries(q.version) {
-		return nil, tool.Invalid("%s has too many versions to search for the series %s; give one version or a tag", q.name, q.version)
+		return nil, tool.Invalid(
+			"%s has too many versions to search for the series %s; give one version or a tag", q.name, q.version,
+		)
 	}
 	var latest string
 	var one manifest
@@ -134,7 +145,9 @@ func (m manifest) describe(latest string) *shared.Package {
 	}
 	dependencies := table(m.Dependencies)
 	for _, name := range slices.Sorted(maps.Keys(dependencies)) {
-		found.Dependencies = append(found.Dependencies, shared.Dependency{Name: name, Requirement: dependencies[name].text})
+		found.Dependencies = append(
+			found.Dependencies, shared.Dependency{Name: name, Requirement: dependencies[name].text},
+		)
 	}
 	return found
 }

@@ -51,23 +51,26 @@ func Tool(env provider.Env) tool.Tool {
 		Positional: []string{"ecosystem", "name", "version"},
 	}
 	registries := map[string]registry{"npm": npm(env), "pypi": pypi(env), "go": goProxy(env), "crates": crates(env)}
-	return tool.New(info, func(ctx context.Context, call *tool.Call, args shared.PackageLookupArgs) (*shared.Package, error) {
-		ecosystem, err := parseEcosystem(args.Ecosystem)
-		if err != nil {
-			return nil, err
-		}
-		r := registries[ecosystem]
-		q := query{client: r.client, call: call}
-		if q.name, q.version, err = parseName(args.Name, args.Version); err != nil {
-			return nil, err
-		}
-		found, err := r.find(ctx, q)
-		if err != nil {
-			return nil, err
-		}
-		found.Ecosystem, found.Provenance = ecosystem, provider.Now(ecosystem, "Package data from "+r.title)
-		return cleaned(r.client, found), nil
-	})
+	return tool.New(
+		info,
+		func(ctx context.Context, call *tool.Call, args shared.PackageLookupArgs) (*shared.Package, error) {
+			ecosystem, err := parseEcosystem(args.Ecosystem)
+			if err != nil {
+				return nil, err
+			}
+			r := registries[ecosystem]
+			q := query{client: r.client, call: call}
+			if q.name, q.version, err = parseName(args.Name, args.Version); err != nil {
+				return nil, err
+			}
+			found, err := r.find(ctx, q)
+			if err != nil {
+				return nil, err
+			}
+			found.Ecosystem, found.Provenance = ecosystem, provider.Now(ecosystem, "Package data from "+r.title)
+			return cleaned(r.client, found), nil
+		},
+	)
 }
 
 // find tries the name as it was typed, as the ecosystem's installer would, and then in lower case.
@@ -121,7 +124,9 @@ func parseName(nameArg, versionArg string) (name, version string, err error) {
 	if i := strings.IndexAny(name[1:], "@=") + 1; i > 0 {
 		inName := strings.TrimLeft(name[i:], "=@ ")
 		if version != "" && inName != "" && version != inName {
-			return "", "", tool.Invalid("name asks for the version %.60q and version for %.60q; give one", inName, version)
+			return "", "", tool.Invalid(
+				"name asks for the version %.60q and version for %.60q; give one", inName, version,
+			)
 		}
 		name, version = strings.TrimSpace(name[:i]), cmp.Or(inName, version)
 	}
@@ -129,7 +134,10 @@ func parseName(nameArg, versionArg string) (name, version string, err error) {
 		version = ""
 	}
 	if version != "" && (len(version) > maxVersion || !spelled(version, ".-+_!") && !isSeries(version)) {
-		return "", "", tool.Invalid("version is %.60q; it must be one exact version such as 1.2.3, or a series such as 1.x, not a range", version)
+		return "", "", tool.Invalid(
+			"version is %.60q; it must be one exact version such as 1.2.3, or a series such as 1.x, not a range",
+			version,
+		)
 	}
 	return name, version, nil
 }
@@ -149,7 +157,16 @@ func withoutV(version string) string {
 
 // cleaned makes a publisher's words fit for a result.
 func cleaned(client *provider.Client, p *shared.Package) *shared.Package {
-	texts := []*string{&p.Name, &p.Version, &p.LatestVersion, &p.Description, &p.License, &p.DeprecationReason, &p.YankReason, &p.Requires}
+	texts := []*string{
+		&p.Name,
+		&p.Version,
+		&p.LatestVersion,
+		&p.Description,
+		&p.License,
+		&p.DeprecationReason,
+		&p.YankReason,
+		&p.Requires,
+	}
 	p.Dependencies = p.Dependencies[:min(len(p.Dependencies), maxListed)]
 	for i := range p.Dependencies {
 		texts = append(texts, &p.Dependencies[i].Name, &p.Dependencies[i].Requirement)

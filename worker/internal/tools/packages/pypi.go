@@ -52,10 +52,14 @@ type release struct {
 func lookupPyPI(ctx context.Context, q query) (*shared.Package, error) {
 	name, _, _ := strings.Cut(q.name, "[") // as in requests[socks]
 	if !spelled(name, "-_.") {
-		return nil, tool.Invalid("name is %.60q; a PyPI project's name has only letters, digits, -, _ and full stops", q.name)
+		return nil, tool.Invalid(
+			"name is %.60q; a PyPI project's name has only letters, digits, -, _ and full stops", q.name,
+		)
 	}
 	// PEP 503's spelling saves a redirect.
-	name = strings.Join(strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return strings.ContainsRune("-_.", r) }), "-")
+	name = strings.Join(
+		strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return strings.ContainsRune("-_.", r) }), "-",
+	)
 	found, err := findRelease(ctx, q, name)
 	if err == nil {
 		addStatus(ctx, q, name, found)
@@ -65,7 +69,11 @@ func lookupPyPI(ctx context.Context, q query) (*shared.Package, error) {
 
 // addStatus reads the project's status, which only the simple index has (PEP 792). An index need not have one.
 func addStatus(ctx context.Context, q query, name string, found *shared.Package) {
-	request := provider.Request{Path: []string{"simple", name}, Folder: true, Accept: "application/vnd.pypi.simple.v1+json"}
+	request := provider.Request{
+		Path:   []string{"simple", name},
+		Folder: true,
+		Accept: "application/vnd.pypi.simple.v1+json",
+	}
 	var index struct {
 		Project struct {
 			Status string `json:"status"`
@@ -83,7 +91,9 @@ func addStatus(ctx context.Context, q query, name string, found *shared.Package)
 
 func findRelease(ctx context.Context, q query, name string) (*shared.Package, error) {
 	latest, latestErr := fetchRelease(ctx, q, "pypi", name, "json")
-	if failure, ok := errors.AsType[*shared.Error](latestErr); q.version == "" || ok && failure.Code == shared.RateLimited {
+	failure, ok := errors.AsType[*shared.Error](latestErr)
+	if q.version == "" ||
+		ok && failure.Code == shared.RateLimited {
 		return latest, latestErr
 	}
 	if latestErr == nil && latest.Version == withoutV(q.version) {
@@ -126,9 +136,16 @@ func fetchRelease(ctx context.Context, q query, path ...string) (*shared.Package
 func (r release) describe() *shared.Package {
 	info := r.Info
 	found := &shared.Package{
-		Name: info.Name, Version: info.Version, LatestVersion: info.Version, Description: info.Summary, License: r.license(),
-		Homepage: cmp.Or(r.link("homepage", "home"), info.HomePage), Repository: r.link("source", "sourcecode", "repository", "code", "github"),
-		Yanked: info.Yanked, YankReason: info.YankedReason, Requires: requires("python", info.RequiresPython),
+		Name:          info.Name,
+		Version:       info.Version,
+		LatestVersion: info.Version,
+		Description:   info.Summary,
+		License:       r.license(),
+		Homepage:      cmp.Or(r.link("homepage", "home"), info.HomePage),
+		Repository:    r.link("source", "sourcecode", "repository", "code", "github"),
+		Yanked:        info.Yanked,
+		YankReason:    info.YankedReason,
+		Requires:      requires("python", info.RequiresPython),
 	}
 	if slices.Contains(info.Classifiers, inactive) {
 		found.Deprecated, found.DeprecationReason = true, inactive
@@ -142,7 +159,10 @@ func (r release) describe() *shared.Package {
 		// PEP 508: a name, then versions, then conditions. An extra is installed only on request.
 		requirement := strings.TrimLeft(line, alphanumeric+"-_.")
 		if !strings.Contains(strings.ReplaceAll(requirement, " ", ""), "extra==") {
-			found.Dependencies = append(found.Dependencies, shared.Dependency{Name: strings.TrimSuffix(line, requirement), Requirement: requirement})
+			found.Dependencies = append(
+				found.Dependencies,
+				shared.Dependency{Name: strings.TrimSuffix(line, requirement), Requirement: requirement},
+			)
 		}
 	}
 	for _, advisory := range r.Vulnerabilities {

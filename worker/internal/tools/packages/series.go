@@ -18,7 +18,8 @@ func newestOf(series string, versions []string) (newest string) {
 	canonical := func(version string) string { return "v" + strings.TrimPrefix(version, "v") }
 	for _, version := range versions {
 		v := canonical(version)
-		if match != nil && strings.HasPrefix(v, "v"+match[1]+".") && semver.Prerelease(v) == "" && semver.Compare(v, canonical(newest)) > 0 {
+		if match != nil && strings.HasPrefix(v, "v"+match[1]+".") && semver.Prerelease(v) == "" &&
+			semver.Compare(v, canonical(newest)) > 0 {
 			newest = version
 		}
 	}

@@ -35,8 +35,12 @@ type braveAnswer struct {
 	} `json:"web"`
 }
 
-func askBrave(ctx context.Context, client *provider.Client, call *tool.Call, args shared.SearchArgs) (*shared.SearchResults, error) {
-	response, err := client.Get(ctx, call, provider.Request{Path: []string{"res", "v1", "web", "search"}, Query: braveQuery(args)})
+func askBrave(
+	ctx context.Context, client *provider.Client, call *tool.Call, args shared.SearchArgs,
+) (*shared.SearchResults, error) {
+	response, err := client.Get(
+		ctx, call, provider.Request{Path: []string{"res", "v1", "web", "search"}, Query: braveQuery(args)},
+	)
 	if err != nil {
 		return nil, err
 	}
@@ -59,10 +63,16 @@ func askBrave(ctx context.Context, client *provider.Client, call *tool.Call, arg
 	if answer.Type != "search" && answer.Web.Results == nil {
 		return nil, response.Unexpected()
 	}
-	found := &shared.SearchResults{CorrectedQuery: answer.Query.Altered, Provenance: provider.Now("brave", "Results from Brave Search")}
+	found := &shared.SearchResults{
+		CorrectedQuery: answer.Query.Altered,
+		Provenance:     provider.Now("brave", "Results from Brave Search"),
+	}
 	for _, r := range answer.Web.Results {
 		found.Results = append(found.Results, shared.SearchHit{
-			Title: html.UnescapeString(r.Title), URL: r.URL, Snippet: html.UnescapeString(r.Description), Date: r.PageAge,
+			Title:   html.UnescapeString(r.Title),
+			URL:     r.URL,
+			Snippet: html.UnescapeString(r.Description),
+			Date:    r.PageAge,
 		})
 	}
 	return found, nil

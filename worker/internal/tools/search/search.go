@@ -39,18 +39,21 @@ func Tool(env provider.Env) tool.Tool {
 	}
 	spec.Tool = "search"
 	client := env.Client(spec)
-	return tool.New(info, func(ctx context.Context, call *tool.Call, args shared.SearchArgs) (*shared.SearchResults, error) {
-		if err := settle(&args); err != nil {
-			return nil, err
-		}
-		found, err := ask(ctx, client, call, args)
-		if err != nil {
-			return nil, err
-		}
-		found.Query, found.CorrectedQuery = args.Query, client.Text(found.CorrectedQuery)
-		found.Results = usable(client, found.Results, args.Count)
-		return found, nil
-	})
+	return tool.New(
+		info,
+		func(ctx context.Context, call *tool.Call, args shared.SearchArgs) (*shared.SearchResults, error) {
+			if err := settle(&args); err != nil {
+				return nil, err
+			}
+			found, err := ask(ctx, client, call, args)
+			if err != nil {
+				return nil, err
+			}
+			found.Query, found.CorrectedQuery = args.Query, client.Text(found.CorrectedQuery)
+			found.Results = usable(client, found.Results, args.Count)
+			return found, nil
+		},
+	)
 }
 
 // settle checks the arguments, and gives each its one spelling or its default.
@@ -67,7 +70,8 @@ func settle(args *shared.SearchArgs) (err error) {
 	if args.Page, err = provider.Count("page", args.Page, 1, maxPage); err != nil {
 		return err
 	}
-	if args.Freshness, err = tool.Choice("freshness", args.Freshness, "any", "day", "week", "month", "year"); err != nil {
+	args.Freshness, err = tool.Choice("freshness", args.Freshness, "any", "day", "week", "month", "year")
+	if err != nil {
 		return err
 	}
 	if args.SafeSearch, err = tool.Choice("safe_search", args.SafeSearch, "moderate", "strict", "off"); err != nil {
@@ -82,7 +86,15 @@ func usable(client *provider.Client, hits []shared.SearchHit, count int) []share
 	kept := []shared.SearchHit{}
 	for _, hit := range hits {
 		if link := client.Link(hit.URL); link != "" && len(kept) < count {
-			kept = append(kept, shared.SearchHit{Title: client.Text(hit.Title), URL: link, Snippet: client.Text(hit.Snippet), Date: day(hit.Date)})
+			kept = append(
+				kept,
+				shared.SearchHit{
+					Title:   client.Text(hit.Title),
+					URL:     link,
+					Snippet: client.Text(hit.Snippet),
+					Date:    day(hit.Date),
+				},
+			)
 		}
 	}
 	return kept

@@ -29,7 +29,9 @@ type searxngAnswer struct {
 	Unresponsive [][]string `json:"unresponsive_engines"`
 }
 
-func askSearXNG(ctx context.Context, client *provider.Client, call *tool.Call, args shared.SearchArgs) (*shared.SearchResults, error) {
+func askSearXNG(
+	ctx context.Context, client *provider.Client, call *tool.Call, args shared.SearchArgs,
+) (*shared.SearchResults, error) {
 	response, err := client.Get(ctx, call, provider.Request{Path: []string{"search"}, Query: searxngQuery(args)})
 	if err != nil {
 		return nil, err
@@ -50,10 +52,14 @@ func askSearXNG(ctx context.Context, client *provider.Client, call *tool.Call, a
 		found.FailedEngines = append(found.FailedEngines, client.Text(strings.Join(pair, ": ")))
 	}
 	if len(answer.Results) == 0 && isOutage(found.FailedEngines) {
-		return nil, response.Broken("has no results, and engines of its own failed (%s)", client.Text(strings.Join(found.FailedEngines, "; ")))
+		return nil, response.Broken(
+			"has no results, and engines of its own failed (%s)", client.Text(strings.Join(found.FailedEngines, "; ")),
+		)
 	}
 	for _, r := range answer.Results {
-		found.Results = append(found.Results, shared.SearchHit{Title: r.Title, URL: r.URL, Snippet: r.Content, Date: r.PublishedDate})
+		found.Results = append(
+			found.Results, shared.SearchHit{Title: r.Title, URL: r.URL, Snippet: r.Content, Date: r.PublishedDate},
+		)
 	}
 	return found, nil
 }
@@ -61,7 +67,8 @@ func askSearXNG(ctx context.Context, client *provider.Client, call *tool.Call, a
 // isOutage tells whether failed engines explain an empty result. SearXNG does not say which engines answered, and on
 // most instances one or two are always suspended.
 func isOutage(failures []string) bool {
-	return len(failures) > 2 || slices.ContainsFunc(failures, func(failure string) bool { return !strings.Contains(failure, "Suspended") })
+	return len(failures) > 2 ||
+		slices.ContainsFunc(failures, func(failure string) bool { return !strings.Contains(failure, "Suspended") })
 }
 
 func searxngQuery(args shared.SearchArgs) url.Values {

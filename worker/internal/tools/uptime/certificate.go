@@ -23,8 +23,12 @@ func inspect(sent []*x509.Certificate, host string, roots *x509.CertPool, now ti
 	chain, trusted := trustedChain(sent, roots, now)
 	from, until := validity(chain)
 	out := &shared.Certificate{
-		Subject: sanitize.Line(leaf.Subject.String(), maxText), Issuer: sanitize.Line(leaf.Issuer.String(), maxText), Names: names(leaf),
-		NotBefore: leaf.NotBefore, NotAfter: leaf.NotAfter, ChainNotAfter: until,
+		Subject:       sanitize.Line(leaf.Subject.String(), maxText),
+		Issuer:        sanitize.Line(leaf.Issuer.String(), maxText),
+		Names:         names(leaf),
+		NotBefore:     leaf.NotBefore,
+		NotAfter:      leaf.NotAfter,
+		ChainNotAfter: until,
 		// A Duration would not hold the year 9999, which stands for "never".
 		DaysLeft: int(math.Floor(float64(until.Unix()-now.Unix()) / (24 * 60 * 60))),
 	}
@@ -33,7 +37,8 @@ func inspect(sent []*x509.Certificate, host string, roots *x509.CertPool, now ti
 			out.Problems = append(out.Problems, problem)
 		}
 	}
-	selfSigned := bytes.Equal(leaf.RawSubject, leaf.RawIssuer) && leaf.CheckSignature(leaf.SignatureAlgorithm, leaf.RawTBSCertificate, leaf.Signature) == nil
+	selfSigned := bytes.Equal(leaf.RawSubject, leaf.RawIssuer) &&
+		leaf.CheckSignature(leaf.SignatureAlgorithm, leaf.RawTBSCertificate, leaf.Signature) == nil
 	note(shared.CertExpired, now.After(until))
 	note(shared.CertNotYetValid, now.Before(from))
 	note(shared.CertWrongHost, leaf.VerifyHostname(host) != nil)
@@ -50,7 +55,9 @@ func inspect(sent []*x509.Certificate, host string, roots *x509.CertPool, now ti
 // trustedChain returns the longest-lived chain to a root: today's, or else one
 // that held or will hold while the certificates are in date. Without one it
 // returns what was sent.
-func trustedChain(sent []*x509.Certificate, roots *x509.CertPool, now time.Time) (chain []*x509.Certificate, trusted bool) {
+func trustedChain(
+	sent []*x509.Certificate, roots *x509.CertPool, now time.Time,
+) (chain []*x509.Certificate, trusted bool) {
 	options := x509.VerifyOptions{Roots: roots, Intermediates: x509.NewCertPool()}
 	for _, certificate := range sent[1:] {
 		options.Intermediates.AddCert(certificate)

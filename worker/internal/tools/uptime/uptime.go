@@ -46,7 +46,11 @@ func newTool(identity egress.Identity, gate *fetch.Gate, guard *egress.Guard, ro
 	return tool.New(info, func(ctx context.Context, call *tool.Call, args shared.UptimeArgs) (*shared.Probe, error) {
 		ctx, cancel := context.WithTimeoutCause(ctx, call.Timeout-margin, errSilent)
 		defer cancel()
-		visit, err := gate.Begin(call, fetch.Profile{Agent: agent}, fetch.Target{URL: args.URL, AllowedDomains: args.AllowedDomains, BlockedDomains: args.BlockedDomains})
+		visit, err := gate.Begin(
+			call,
+			fetch.Profile{Agent: agent},
+			fetch.Target{URL: args.URL, AllowedDomains: args.AllowedDomains, BlockedDomains: args.BlockedDomains},
+		)
 		if err != nil {
 			return nil, err
 		}
@@ -95,7 +99,9 @@ func (p *probe) answered(answer answer) *shared.Probe {
 	out.Status, out.Protocol, out.Up = answer.status, answer.protocol, answer.status < http.StatusBadRequest
 	if !out.Up {
 		out.FailedPhase = shared.PhaseStatus
-		out.Reason = strings.TrimSpace(fmt.Sprintf("the site answered %d %s", answer.status, http.StatusText(answer.status)))
+		out.Reason = strings.TrimSpace(
+			fmt.Sprintf("the site answered %d %s", answer.status, http.StatusText(answer.status)),
+		)
 	}
 	if location := answer.header.Get("Location"); egress.IsRedirect(answer.status) && location != "" {
 		out.RedirectTo = target(p.url, location)

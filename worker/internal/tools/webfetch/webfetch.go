@@ -28,31 +28,43 @@ func Tool(profile fetch.Profile, gate *fetch.Gate, extractor *extract.Extractor,
 			"For any other URL use scrape. It obeys robots.txt.",
 		Positional: []string{"url"},
 	}
-	return tool.New(info, func(ctx context.Context, call *tool.Call, args shared.WebFetchArgs) (*shared.CitedPage, error) {
-		visit, err := gate.Begin(call, profile, fetch.Target{URL: args.URL, AllowedDomains: args.AllowedDomains, BlockedDomains: args.BlockedDomains})
-		if err != nil {
-			return nil, err
-		}
-		defer visit.End()
-		request, err := extract.NewRequest(shared.ScrapeArgs{Format: "text", MaxChars: args.MaxChars, Offset: args.Offset, Focus: args.Focus})
-		if err != nil {
-			return nil, err
-		}
-		request.Kinds = extract.HTMLOrPlain
-		if err := checkLink(profile, visit, args.Message); err != nil {
-			return nil, err
-		}
-		visit.BeforePage = func(ctx context.Context) error { return takePlace(ctx, tickets, call, args.Message.ID) }
-		response, err := visit.Fetch(ctx, request.Kinds)
-		if err != nil {
-			return nil, err
-		}
-		out, err := response.Output(ctx, extractor, request)
-		if out == nil {
-			return nil, err
-		}
-		return &shared.CitedPage{Page: *out, Source: shared.Source{URL: out.FinalURL, Title: out.Title, Site: response.FinalURL.Hostname()}}, err
-	})
+	return tool.New(
+		info,
+		func(ctx context.Context, call *tool.Call, args shared.WebFetchArgs) (*shared.CitedPage, error) {
+			visit, err := gate.Begin(
+				call,
+				profile,
+				fetch.Target{URL: args.URL, AllowedDomains: args.AllowedDomains, BlockedDomains: args.BlockedDomains},
+			)
+			if err != nil {
+				return nil, err
+			}
+			defer visit.End()
+			request, err := extract.NewRequest(
+				shared.ScrapeArgs{Format: "text", MaxChars: args.MaxChars, Offset: args.Offset, Focus: args.Focus},
+			)
+			if err != nil {
+				return nil, err
+			}
+			request.Kinds = extract.HTMLOrPlain
+			if err := checkLink(profile, visit, args.Message); err != nil {
+				return nil, err
+			}
+			visit.BeforePage = func(ctx context.Context) error { return takePlace(ctx, tickets, call, args.Message.ID) }
+			response, err := visit.Fetch(ctx, request.Kinds)
+			if err != nil {
+				return nil, err
+			}
+			out, err := response.Output(ctx, extractor, request)
+			if out == nil {
+				return nil, err
+			}
+			return &shared.CitedPage{
+				Page:   *out,
+				Source: shared.Source{URL: out.FinalURL, Title: out.Title, Site: response.FinalURL.Hostname()},
+			}, err
+		},
+	)
 }
 
 // checkLink's errors never quote the message.
@@ -61,9 +73,12 @@ func checkLink(profile fetch.Profile, visit *fetch.Visit, message shared.ChatMes
 	case strings.TrimSpace(message.ID) == "":
 		return tool.Invalid("message.id is missing")
 	case len(message.SearchResults) > maxSearchResults:
-		return tool.Invalid("message.search_results has %d entries; the most is %d", len(message.SearchResults), maxSearchResults)
+		return tool.Invalid(
+			"message.search_results has %d entries; the most is %d", len(message.SearchResults), maxSearchResults,
+		)
 	case !offers(message, visit.URL):
-		return shared.Errorf(shared.LinkNotAllowed, "the link is neither in the message's text nor among its search results").At(visit.URL.String())
+		return shared.Errorf(shared.LinkNotAllowed, "the link is neither in the message's text nor among its search results").
+			At(visit.URL.String())
 	}
 	if err := profile.CheckPort(visit.URL); err != nil {
 		return shared.Errorf(shared.LinkNotAllowed, "the link cannot be opened: %v", err).At(visit.URL.String())

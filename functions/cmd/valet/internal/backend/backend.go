@@ -44,7 +44,11 @@ func Embed(cfg *worker.Config, opts worker.Options) (*Embedded, error) {
 func (e *Embedded) Exchange(ctx context.Context, data []byte) ([]shared.Message, error) {
 	pending := e.inbox.Expect("", "")
 	defer pending.Forget()
-	msg := shared.Message{ID: pending.Submission, Data: data, Attributes: map[string]string{shared.AttrSubmission: pending.Submission}}
+	msg := shared.Message{
+		ID:         pending.Submission,
+		Data:       data,
+		Attributes: map[string]string{shared.AttrSubmission: pending.Submission},
+	}
 	// Only Pub/Sub retries, so here the first fault of ours is the last.
 	if e.Handle(ctx, msg) != nil {
 		if ctx.Err() != nil {

@@ -43,7 +43,9 @@ func (a *app) accountSetCommand() *cobra.Command {
 		Args:    cobra.ExactArgs(1),
 	}
 	flags := cmd.Flags()
-	capText := flags.String("cap-micros", "", "the most to bill in a calendar month in UTC, in millionths of the currency")
+	capText := flags.String(
+		"cap-micros", "", "the most to bill in a calendar month in UTC, in millionths of the currency",
+	)
 	noCap := flags.Bool("no-cap", false, "remove the cap")
 	prices := flags.String("prices", "", "the account's own prices, which replace its earlier ones; '' removes them")
 	suspend := flags.Bool("suspend", false, "refuse its calls, also those already queued")
@@ -84,7 +86,11 @@ func (a *app) accountSetCommand() *cobra.Command {
 }
 
 func (a *app) accountShowCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "show NAME", Short: "Show an account's settings and this month's spending", Args: cobra.ExactArgs(1)}
+	cmd := &cobra.Command{
+		Use:   "show NAME",
+		Short: "Show an account's settings and this month's spending",
+		Args:  cobra.ExactArgs(1),
+	}
 	asJSON := cmd.Flags().Bool("json", false, "print JSON")
 	cmd.RunE = run(func(ctx context.Context, args []string) error {
 		name, err := accountName(args[0])
@@ -141,7 +147,9 @@ func accountRows(accounts []worker.Account) [][]string {
 			limit = fmt.Sprint(*account.CapMicros)
 		}
 		spent := fmt.Sprint(account.SpentMicros)
-		rows = append(rows, []string{account.Account, status, account.Month, spent, limit, cmp.Or(account.OwnPrices, "usual")})
+		rows = append(
+			rows, []string{account.Account, status, account.Month, spent, limit, cmp.Or(account.OwnPrices, "usual")},
+		)
 	}
 	return rows
 }

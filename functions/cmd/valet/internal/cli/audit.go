@@ -65,7 +65,9 @@ a call older than 32 days.`,
 			err = a.printMatches(matches)
 		}
 		if err == nil && len(matches) == 0 {
-			return errors.New("no call matches; check the time zone, widen --window, or give the page that a sub-resource belongs to")
+			return errors.New(
+				"no call matches; check the time zone, widen --window, or give the page that a sub-resource belongs to",
+			)
 		}
 		return err
 	})
@@ -88,7 +90,15 @@ func (a *app) printSiteLoad(ctx context.Context, books *worker.Books, q worker.A
 	rows := [][]string{{"minute", "account", "requests", "refused"}}
 	var total worker.SiteLoad
 	for _, load := range loads {
-		rows = append(rows, []string{load.Minute.Format(time.RFC3339), load.Account, strconv.Itoa(load.Requests), strconv.Itoa(load.Refused)})
+		rows = append(
+			rows,
+			[]string{
+				load.Minute.Format(time.RFC3339),
+				load.Account,
+				strconv.Itoa(load.Requests),
+				strconv.Itoa(load.Refused),
+			},
+		)
 		total.Requests, total.Refused = total.Requests+load.Requests, total.Refused+load.Refused
 	}
 	return a.printTable(append(rows, []string{"total", "", strconv.Itoa(total.Requests), strconv.Itoa(total.Refused)}))
@@ -96,7 +106,9 @@ func (a *app) printSiteLoad(ctx context.Context, books *worker.Books, q worker.A
 
 func (a *app) printMatches(matches []worker.AuditMatch) error {
 	for _, m := range matches {
-		heading := fmt.Sprintf("call %q of account %q: %q ended as %s on attempt %d\n", m.CallID, m.Account, m.Tool, m.Outcome, m.Attempt)
+		heading := fmt.Sprintf(
+			"call %q of account %q: %q ended as %s on attempt %d\n", m.CallID, m.Account, m.Tool, m.Outcome, m.Attempt,
+		)
 		var rows [][]string
 		for _, hop := range m.Hops {
 			mark, url, status := "", hop.URL, "-"
@@ -109,7 +121,9 @@ func (a *app) printMatches(matches []worker.AuditMatch) error {
 			if hop.Status != 0 {
 				status = strconv.Itoa(hop.Status)
 			}
-			rows = append(rows, []string{mark, hop.At.Format(time.RFC3339), url, status, hop.Verdict, hop.Rule, hop.UserAgent})
+			rows = append(
+				rows, []string{mark, hop.At.Format(time.RFC3339), url, status, hop.Verdict, hop.Rule, hop.UserAgent},
+			)
 		}
 		if err := errors.Join(a.write("", []byte(heading)), a.printTable(rows)); err != nil {
 			return err

@@ -55,7 +55,9 @@ call is answered.`,
 			return err
 		}
 		defer b.Close()
-		return (&batch{app: a, backend: b, progress: terminal.Is(a.Err), latest: map[callKey]chan struct{}{}}).run(ctx, in, *concurrency)
+		return (&batch{app: a, backend: b, progress: terminal.Is(a.Err), latest: map[callKey]chan struct{}{}}).run(
+			ctx, in, *concurrency,
+		)
 	})
 	return cmd
 }
@@ -116,7 +118,8 @@ func withIdentity(call []byte, number int) []byte {
 		Account jsontext.Value `json:"account"`
 		Tool    jsontext.Value `json:"tool"`
 	}
-	if json.Unmarshal(call, &fields, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)) != nil || fields.Tool == nil {
+	if json.Unmarshal(call, &fields, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)) != nil ||
+		fields.Tool == nil {
 		return call
 	}
 	start := []byte("{")
@@ -132,7 +135,9 @@ func withIdentity(call []byte, number int) []byte {
 // queue orders lines that share a key, so that the first in the file is the one that runs.
 func (b *batch) queue(line []byte) (wait, done func()) {
 	var key callKey
-	_ = json.Unmarshal(line, &key, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)) // the worker says what is wrong
+	_ = json.Unmarshal(
+		line, &key, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true),
+	) // the worker says what is wrong
 	own := make(chan struct{})
 	b.mu.Lock()
 	defer b.mu.Unlock()
@@ -162,7 +167,9 @@ func (b *batch) print(number int, replies []shared.Message, unanswered error) er
 	for _, reply := range replies {
 		out = append(append(out, terminal.JSON(reply.Data)...), '\n')
 		if answer.Error == nil && reply.Attributes[shared.AttrType] != shared.TypeBilling {
-			_ = json.Unmarshal(reply.Data, &answer, jsontext.AllowDuplicateNames(true)) // only for the count and the note
+			_ = json.Unmarshal(
+				reply.Data, &answer, jsontext.AllowDuplicateNames(true),
+			) // only for the count and the note
 		}
 	}
 	b.mu.Lock()

@@ -91,7 +91,8 @@ func (a *app) root() (*cobra.Command, error) {
 	root.SetGlobalNormalizationFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName {
 		return pflag.NormalizedName(strings.ReplaceAll(name, "_", "-"))
 	})
-	root.PersistentFlags().StringVar(&a.project, "project", "", "use the deployment (or the emulators) of this Google Cloud project")
+	root.PersistentFlags().
+		StringVar(&a.project, "project", "", "use the deployment (or the emulators) of this Google Cloud project")
 	var err error
 	if a.tools, err = catalogue(); err != nil {
 		return nil, err
@@ -104,7 +105,15 @@ func (a *app) root() (*cobra.Command, error) {
 		}
 	}
 	group("Tools", a.toolCommands()...)
-	group("For agents", a.callCommand(), a.mcpCommand(), a.gatewayCommand(), a.toolsCommand(), a.schemasCommand(), a.robotsCommand())
+	group(
+		"For agents",
+		a.callCommand(),
+		a.mcpCommand(),
+		a.gatewayCommand(),
+		a.toolsCommand(),
+		a.schemasCommand(),
+		a.robotsCommand(),
+	)
 	group("For operators", a.serveCommand(), a.devCommand(), a.warmCommand(),
 		a.accountCommand(), a.siteCommand(), a.keyCommand(),
 		a.usageCommand(), a.replayCommand(), a.reconcileCommand(), a.auditCommand())

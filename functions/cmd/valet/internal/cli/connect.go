@@ -55,7 +55,9 @@ func (a *app) embed() (*backend.Embedded, error) {
 
 // backendFlags adds the flags of a command that makes calls, and returns how to reach their worker.
 func (a *app) backendFlags(flags *pflag.FlagSet) func(context.Context) (backend.Backend, error) {
-	address := flags.String("gateway", "", "use the gateway at this URL, with the key in VALET_API_KEY (default: VALET_GATEWAY_URL)")
+	address := flags.String(
+		"gateway", "", "use the gateway at this URL, with the key in VALET_API_KEY (default: VALET_GATEWAY_URL)",
+	)
 	wait := flags.Duration("wait", 5*time.Minute, "with --project or --gateway, how long to wait for an answer")
 	return func(ctx context.Context) (backend.Backend, error) {
 		switch url := cmp.Or(*address, strings.TrimSpace(a.getenv("VALET_GATEWAY_URL"))); {

@@ -30,8 +30,10 @@ The emulators need Java and the Google Cloud CLI.`,
 	}
 	var ports dev.Ports
 	cmd.Flags().IntVar(&ports.Functions, "port", 0, "the functions' port (default: PORT, or 8080 if it is free)")
-	cmd.Flags().IntVar(&ports.PubSub, "pubsub-port", 0, "Pub/Sub's port (default: that in PUBSUB_EMULATOR_HOST, or 8085 if it is free)")
-	cmd.Flags().IntVar(&ports.Firestore, "firestore-port", 0, "Firestore's port (default: that in FIRESTORE_EMULATOR_HOST, or 8086 if it is free)")
+	cmd.Flags().
+		IntVar(&ports.PubSub, "pubsub-port", 0, "Pub/Sub's port (default: that in PUBSUB_EMULATOR_HOST, or 8085 if it is free)")
+	cmd.Flags().
+		IntVar(&ports.Firestore, "firestore-port", 0, "Firestore's port (default: that in FIRESTORE_EMULATOR_HOST, or 8086 if it is free)")
 	cmd.RunE = run(func(ctx context.Context, _ []string) error {
 		if _, err := a.config(); err != nil {
 			return err
@@ -54,11 +56,12 @@ The emulators need Java and the Google Cloud CLI.`,
 			}
 			return nil
 		}
-		if err := errors.Join(
+		err := errors.Join(
 			choose("port", &ports.Functions, "PORT", 8080),
 			choose("pubsub-port", &ports.PubSub, "PUBSUB_EMULATOR_HOST", 8085),
 			choose("firestore-port", &ports.Firestore, "FIRESTORE_EMULATOR_HOST", 8086),
-		); err != nil {
+		)
+		if err != nil {
 			return err
 		}
 		return a.runDev(ctx, ports)
@@ -78,7 +81,10 @@ func (a *app) runDev(ctx context.Context, ports dev.Ports) error {
 		Config: func(settings []string) (*worker.Config, error) { return a.config(settings...) },
 		Ready: func(settings []string, url, key string) {
 			a.showKey(url, key)
-			a.note("ready; the bot page is at %s/bot. In another shell, set these and try: valet scrape --project %s URL", url, project)
+			a.note(
+				"ready; the bot page is at %s/bot. In another shell, set these and try: valet scrape --project %s URL",
+				url, project,
+			)
 			for _, setting := range settings {
 				_, _ = fmt.Fprintln(a.Out, "export", setting)
 			}

@@ -18,7 +18,9 @@ import (
 const maxItems = 5_000_000
 
 // items returns the events of a period in order of time, or only those of one call.
-func items(ctx context.Context, books *worker.Books, account, callID string, period worker.Period) ([]shared.BillingEvent, error) {
+func items(
+	ctx context.Context, books *worker.Books, account, callID string, period worker.Period,
+) ([]shared.BillingEvent, error) {
 	if account != "" && callID != "" { // one read finds it, whenever it was
 		event, found, err := books.Event(ctx, account, callID)
 		if !found {
@@ -37,16 +39,28 @@ func items(ctx context.Context, books *worker.Books, account, callID string, per
 			events = append(events, event)
 		}
 	}
-	slices.SortFunc(events, func(a, b shared.BillingEvent) int { return cmp.Or(a.Time.Compare(b.Time), cmp.Compare(a.ID, b.ID)) })
+	slices.SortFunc(
+		events, func(a, b shared.BillingEvent) int { return cmp.Or(a.Time.Compare(b.Time), cmp.Compare(a.ID, b.ID)) },
+	)
 	return events, nil
 }
 
 func itemRows(events []shared.BillingEvent) [][]string {
-	rows := [][]string{{"time", "account", "call_id", "tool", "outcome", "billed", "price_micros", "amount", "currency", "event_id"}}
+	rows := [][]string{
+		{"time", "account", "call_id", "tool", "outcome", "billed", "price_micros", "amount", "currency", "event_id"},
+	}
 	for _, e := range events {
 		rows = append(rows, []string{
-			e.Time.UTC().Format(time.RFC3339Nano), e.Subject, e.Data.CallID, e.Data.Tool, string(e.Data.Outcome),
-			strconv.FormatBool(e.Data.Billed), strconv.FormatInt(e.Data.PriceMicros, 10), amount(e.Data.PriceMicros), e.Data.Currency, e.ID,
+			e.Time.UTC().Format(time.RFC3339Nano),
+			e.Subject,
+			e.Data.CallID,
+			e.Data.Tool,
+			string(e.Data.Outcome),
+			strconv.FormatBool(e.Data.Billed),
+			strconv.FormatInt(e.Data.PriceMicros, 10),
+			amount(e.Data.PriceMicros),
+			e.Data.Currency,
+			e.ID,
 		})
 	}
 	return rows

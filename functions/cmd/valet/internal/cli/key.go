@@ -41,7 +41,11 @@ func (a *app) keyCreateCommand() *cobra.Command {
 }
 
 func (a *app) keyListCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "list [ACCOUNT]", Short: "List the keys, without their secrets", Args: cobra.MaximumNArgs(1)}
+	cmd := &cobra.Command{
+		Use:   "list [ACCOUNT]",
+		Short: "List the keys, without their secrets",
+		Args:  cobra.MaximumNArgs(1),
+	}
 	asJSON := cmd.Flags().Bool("json", false, "print JSON")
 	cmd.RunE = run(func(ctx context.Context, args []string) error {
 		return a.withBooks(ctx, func(ctx context.Context, books *worker.Books) error {

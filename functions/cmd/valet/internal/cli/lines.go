@@ -39,7 +39,9 @@ func eachCall(ctx context.Context, in io.Reader, handle func(number int, text []
 }
 
 func readLines(ctx context.Context, in io.Reader, lines chan<- line) error {
-	reader := bufio.NewReaderSize(&lineFeeds{Reader: transform.NewReader(in, unicode.BOMOverride(transform.Nop))}, maxLineBytes)
+	reader := bufio.NewReaderSize(
+		&lineFeeds{Reader: transform.NewReader(in, unicode.BOMOverride(transform.Nop))}, maxLineBytes,
+	)
 	var calls splitter
 	for number := 1; ; number++ {
 		text, err := reader.ReadSlice('\n')

@@ -48,12 +48,20 @@ The exit status is 1 if a difference remains.`,
 			if *asJSON {
 				return a.printJSON(f)
 			}
-			return a.write("", fmt.Appendf(nil, "%-9s  %s  account %q  call %q\n", f.Kind, f.Time.UTC().Format(time.RFC3339), f.Account, f.CallID))
+			return a.write(
+				"",
+				fmt.Appendf(
+					nil, "%-9s  %s  account %q  call %q\n",
+					f.Kind, f.Time.UTC().Format(time.RFC3339), f.Account, f.CallID,
+				),
+			)
 		})
 		if err != nil {
 			return err
 		}
-		summary := fmt.Sprintf("%d calls agree, %d events were published again, %d differences remain", agreed, republished, remaining)
+		summary := fmt.Sprintf(
+			"%d calls agree, %d events were published again, %d differences remain", agreed, republished, remaining,
+		)
 		if remaining > 0 {
 			return errors.New(summary)
 		}

@@ -88,7 +88,10 @@ func (a *app) noteGaps(h hints, asked shared.ScrapeArgs) {
 		a.note("left out: %s", omitted)
 	}
 	if h.lacksAnchor(asked) {
-		a.note("what the URL's fragment names is not in this piece: add --from-anchor, or give --offset %d", *h.AnchorOffset)
+		a.note(
+			"what the URL's fragment names is not in this piece: add --from-anchor, or give --offset %d",
+			*h.AnchorOffset,
+		)
 	}
 	switch {
 	case h.NextOffset > 0:

@@ -59,7 +59,10 @@ func (a *app) siteRateCommand() *cobra.Command {
 			rate := 0.0
 			if typed := strings.ToLower(strings.TrimSpace(args[1])); typed != "default" {
 				if rate, err = strconv.ParseFloat(strings.TrimSuffix(typed, "/s"), 64); err != nil || rate == 0 {
-					return usagef(`the rate is %q; give a number such as 0.5, or "default"; to stop all requests, use valet site block`, args[1])
+					return usagef(
+						`the rate is %q; give a number such as 0.5, or "default"; to stop all requests, use valet site block`,
+						args[1],
+					)
 				}
 			}
 			if err := worker.CheckSiteRate(rate); err != nil {

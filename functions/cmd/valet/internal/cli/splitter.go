@@ -38,7 +38,9 @@ func (s *splitter) add(l line) (calls []line) {
 			text = append(append(text, part.text...), '\n')
 		}
 		first := s.pending[0]
-		decoder := jsontext.NewDecoder(bytes.NewBuffer(text), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+		decoder := jsontext.NewDecoder(
+			bytes.NewBuffer(text), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true),
+		)
 		value, err := decoder.ReadValue()
 		switch {
 		case text[0] == '{' && errors.Is(err, io.ErrUnexpectedEOF) && s.bytes < maxLineBytes:

@@ -20,7 +20,9 @@ func parseTime(flag, text string) (time.Time, error) {
 			return t.UTC(), nil
 		}
 	}
-	return time.Time{}, usagef("%s is %q; write a time such as 2026-01-31T10:00:00Z or 31/Jan/2026:10:00:00 +0000", flag, text)
+	return time.Time{}, usagef(
+		"%s is %q; write a time such as 2026-01-31T10:00:00Z or 31/Jan/2026:10:00:00 +0000", flag, text,
+	)
 }
 
 // periodFlags adds --from, --to and --month, and returns how to read them.
@@ -37,7 +39,9 @@ func periodFlags(flags *pflag.FlagSet, from time.Time, fromHelp string) func() (
 		}
 		t, err := parseTime(flag, text)
 		if err != nil {
-			return t, usagef("%s is %q; write a day such as 2026-01-31, or a time such as 2026-01-31T10:00:00Z", flag, text)
+			return t, usagef(
+				"%s is %q; write a day such as 2026-01-31, or a time such as 2026-01-31T10:00:00Z", flag, text,
+			)
 		}
 		return t, nil
 	}
@@ -53,7 +57,10 @@ func periodFlags(flags *pflag.FlagSet, from time.Time, fromHelp string) func() (
 			return p, err
 		}
 		if p.To, err = bound("--to", *toText, today().AddDate(0, 0, 1), 1); err == nil && !p.From.Before(p.To) {
-			err = usagef("the period is empty: it begins at %s and ends at %s", p.From.Format(time.RFC3339), p.To.Format(time.RFC3339))
+			err = usagef(
+				"the period is empty: it begins at %s and ends at %s",
+				p.From.Format(time.RFC3339), p.To.Format(time.RFC3339),
+			)
 		}
 		return p, err
 	}

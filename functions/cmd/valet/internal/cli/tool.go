@@ -29,7 +29,11 @@ func (a *app) toolCommands() (commands []*cobra.Command) {
 // toolCommand derives a command from a tool's types.
 func (a *app) toolCommand(tool worker.Tool) *cobra.Command {
 	summary, _, _ := strings.Cut(tool.Description, ". ")
-	cmd := &cobra.Command{Short: strings.TrimSuffix(summary, "."), Long: tool.Description, ValidArgsFunction: cobra.NoFileCompletions}
+	cmd := &cobra.Command{
+		Short:             strings.TrimSuffix(summary, "."),
+		Long:              tool.Description,
+		ValidArgsFunction: cobra.NoFileCompletions,
+	}
 	if dashed := strings.ReplaceAll(tool.Name, "_", "-"); dashed != tool.Name {
 		cmd.Aliases = []string{dashed}
 	}
@@ -87,7 +91,9 @@ func resultError(result *shared.Result) error {
 // explainRefusal adds what only someone at the command line can act on.
 func explainRefusal(err *shared.Error) error {
 	if err.Code == shared.AddressRefused {
-		return fmt.Errorf("%w; to reach a server of your own, set VALET_ALLOW_CIDR, as in VALET_ALLOW_CIDR=127.0.0.0/8", err)
+		return fmt.Errorf(
+			"%w; to reach a server of your own, set VALET_ALLOW_CIDR, as in VALET_ALLOW_CIDR=127.0.0.0/8", err,
+		)
 	}
 	return err
 }

@@ -30,7 +30,9 @@ func (a *app) usageCommand() *cobra.Command {
 	flags.BoolVar(&q.items, "items", false, "list each call, in order of time")
 	flags.StringVar(&q.callID, "call-id", "", "show only this call; with --account, in any period")
 	flags.StringVar(&q.format, "format", "table", "table, json or csv")
-	asJSON, asCSV := flags.Bool("json", false, "short for --format json"), flags.Bool("csv", false, "short for --format csv")
+	asJSON, asCSV := flags.Bool("json", false, "short for --format json"), flags.Bool(
+		"csv", false, "short for --format csv",
+	)
 	cmd.MarkFlagsMutuallyExclusive("format", "json", "csv")
 	cmd.RunE = run(func(ctx context.Context, _ []string) (err error) {
 		switch q.format = strings.ToLower(q.format); {
@@ -76,7 +78,11 @@ func (a *app) printTotals(ctx context.Context, books *worker.Books, q usageQuery
 	}
 	for _, sum := range sumByCurrency(rows) {
 		rows = append(rows, worker.Total{
-			Account: "total", Calls: sum.Calls, BilledCalls: sum.BilledCalls, PriceMicros: sum.PriceMicros, Currency: sum.Currency,
+			Account:     "total",
+			Calls:       sum.Calls,
+			BilledCalls: sum.BilledCalls,
+			PriceMicros: sum.PriceMicros,
+			Currency:    sum.Currency,
 		})
 	}
 	return a.printTable(usageRows(rows))
@@ -106,7 +112,9 @@ func (a *app) noteNoCalls(q usageQuery) {
 	if q.account != "" {
 		whose = fmt.Sprintf("the account %q", q.account)
 	}
-	a.note("%s has no calls from %s up to %s", whose, q.period.From.Format(time.RFC3339), q.period.To.Format(time.RFC3339))
+	a.note(
+		"%s has no calls from %s up to %s", whose, q.period.From.Format(time.RFC3339), q.period.To.Format(time.RFC3339),
+	)
 }
 
 type usageReport struct {
@@ -127,9 +135,16 @@ func sumByCurrency(rows []worker.Total) []currencySum {
 	sums := map[string]currencySum{}
 	for _, row := range rows {
 		sum := sums[row.Currency]
-		sums[row.Currency] = currencySum{row.Currency, sum.Calls + row.Calls, sum.BilledCalls + row.BilledCalls, sum.PriceMicros + row.PriceMicros}
+		sums[row.Currency] = currencySum{
+			row.Currency,
+			sum.Calls + row.Calls,
+			sum.BilledCalls + row.BilledCalls,
+			sum.PriceMicros + row.PriceMicros,
+		}
 	}
-	return slices.SortedFunc(maps.Values(sums), func(a, b currencySum) int { return strings.Compare(a.Currency, b.Currency) })
+	return slices.SortedFunc(
+		maps.Values(sums), func(a, b currencySum) int { return strings.Compare(a.Currency, b.Currency) },
+	)
 }
 
 func usageRows(totals []worker.Total) [][]string {

@@ -81,7 +81,9 @@ func Run(ctx context.Context, opts Options) error {
 		stop(errEmulatorEnded)
 	}()
 	return serve(ctx, listener, opts, []string{
-		"GOOGLE_CLOUD_PROJECT=" + opts.Project, "PUBSUB_EMULATOR_HOST=" + pubsub.Addr, "FIRESTORE_EMULATOR_HOST=" + firestore.Addr,
+		"GOOGLE_CLOUD_PROJECT=" + opts.Project,
+		"PUBSUB_EMULATOR_HOST=" + pubsub.Addr,
+		"FIRESTORE_EMULATOR_HOST=" + firestore.Addr,
 	})
 }
 

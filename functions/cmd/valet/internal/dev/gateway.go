@@ -10,7 +10,9 @@ import (
 )
 
 // serveGateway adds the gateway's routes to mux, and makes a key for it. The caller closes the service.
-func serveGateway(ctx context.Context, mux *http.ServeMux, cfg *worker.Config, opts Options) (_ *gateway.Service, key string, _ error) {
+func serveGateway(
+	ctx context.Context, mux *http.ServeMux, cfg *worker.Config, opts Options,
+) (_ *gateway.Service, key string, _ error) {
 	books, err := worker.OpenBooks(ctx, cfg, false, opts.Worker)
 	if err != nil {
 		return nil, "", err

@@ -47,12 +47,21 @@ func makeTopics(ctx context.Context, cfg *worker.Config, url string) error {
 		if s.topic == "" {
 			continue
 		}
-		subscription := &pubsubpb.Subscription{Name: ps.Subscriber(s.name).String(), Topic: full(s.topic), Filter: s.filter}
+		subscription := &pubsubpb.Subscription{
+			Name:   ps.Subscriber(s.name).String(),
+			Topic:  full(s.topic),
+			Filter: s.filter,
+		}
 		if s.path != "" {
-			subscription.PushConfig, subscription.AckDeadlineSeconds = &pubsubpb.PushConfig{PushEndpoint: url + s.path}, ackSeconds
+			subscription.PushConfig, subscription.AckDeadlineSeconds = &pubsubpb.PushConfig{
+				PushEndpoint: url + s.path,
+			}, ackSeconds
 		}
 		if s.path == "/" || s.path == "/overflow" {
-			subscription.DeadLetterPolicy = &pubsubpb.DeadLetterPolicy{DeadLetterTopic: full(deadLetterTopic), MaxDeliveryAttempts: maxDeliveries}
+			subscription.DeadLetterPolicy = &pubsubpb.DeadLetterPolicy{
+				DeadLetterTopic:     full(deadLetterTopic),
+				MaxDeliveryAttempts: maxDeliveries,
+			}
 		}
 		if _, err := ps.SubscriptionAdminClient.CreateSubscription(ctx, subscription); err != nil {
 			return err

@@ -22,7 +22,10 @@ func (g *Gateway) withKey(serve keyedHandler) handler {
 			return problem
 		}
 		if !g.inFlight.enter(key.ID) {
-			return problemf(shared.RateLimited, "this key already has %d requests in flight; wait for one to end", g.cfg.KeyRequests)
+			return problemf(
+				shared.RateLimited, "this key already has %d requests in flight; wait for one to end",
+				g.cfg.KeyRequests,
+			)
 		}
 		defer g.inFlight.leave(key.ID)
 		return serve(w, r, key)
@@ -33,7 +36,9 @@ func (g *Gateway) withKey(serve keyedHandler) handler {
 func (g *Gateway) authenticate(r *http.Request) (worker.Key, *Problem) {
 	fields := strings.Fields(r.Header.Get("Authorization"))
 	if len(fields) != 2 || !strings.EqualFold(fields[0], "Bearer") {
-		return worker.Key{}, problemf(codeUnauthorized, "the request has no key: send the header Authorization: Bearer KEY")
+		return worker.Key{}, problemf(
+			codeUnauthorized, "the request has no key: send the header Authorization: Bearer KEY",
+		)
 	}
 	token, address := fields[1], g.callerAddress(r)
 	// Many callers can share an address, so one's wrong keys must not lock out another's right one.

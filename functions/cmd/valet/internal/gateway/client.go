@@ -50,7 +50,9 @@ func parseAddress(address string) (*url.URL, error) {
 	}
 	u, err := url.Parse(text)
 	if err != nil || u.Host == "" || u.User != nil || u.RawQuery != "" || u.Scheme != "https" && u.Scheme != "http" {
-		return nil, errors.New("a gateway's address must look like https://valet.example.com, with no password or query")
+		return nil, errors.New(
+			"a gateway's address must look like https://valet.example.com, with no password or query",
+		)
 	}
 	if ip, _ := netip.ParseAddr(u.Hostname()); !hasScheme && (ip.IsLoopback() || u.Hostname() == "localhost") {
 		u.Scheme = "http"
@@ -86,7 +88,9 @@ func (c *Client) Exchange(ctx context.Context, data []byte) ([]shared.Message, e
 
 func (c *Client) post(ctx context.Context, call shared.Call) (status int, body []byte, _ error) {
 	target := c.base.JoinPath("v1/tools", url.PathEscape(call.Tool)).String()
-	req, err := http.NewRequestWithContext(ctx, http.MethodPost, target, strings.NewReader(cmp.Or(string(call.Args), "{}")))
+	req, err := http.NewRequestWithContext(
+		ctx, http.MethodPost, target, strings.NewReader(cmp.Or(string(call.Args), "{}")),
+	)
 	if err != nil {
 		return 0, nil, err
 	}
@@ -122,8 +126,16 @@ func (c *Client) resultOfProblem(call shared.Call, status int, body []byte) ([]b
 		return nil, fmt.Errorf("the gateway answered %w", &p)
 	}
 	return json.Marshal(shared.Result{
-		ID: call.ID, Tool: call.Tool, StartedAt: time.Now().UTC().Truncate(time.Millisecond),
-		Error: &shared.Error{Code: p.Code, Message: p.Detail, Retryable: p.Retryable, RetryAfterS: p.RetryAfterS, Outcome: p.Outcome},
+		ID:        call.ID,
+		Tool:      call.Tool,
+		StartedAt: time.Now().UTC().Truncate(time.Millisecond),
+		Error: &shared.Error{
+			Code:        p.Code,
+			Message:     p.Detail,
+			Retryable:   p.Retryable,
+			RetryAfterS: p.RetryAfterS,
+			Outcome:     p.Outcome,
+		},
 	})
 }
 

@@ -107,7 +107,9 @@ func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		setReadDeadline(w, time.Now().Add(readTimeout))
 	}
 	if origin := r.Header.Get("Origin"); origin != "" && !isOwnOrigin(origin, r.Host) {
-		problemf(codeForeignOrigin, "the Origin %.100q is another site's; a key must not be used from a web page", origin).write(w)
+		problemf(
+			codeForeignOrigin, "the Origin %.100q is another site's; a key must not be used from a web page", origin,
+		).write(w)
 		return
 	}
 	g.routes.ServeHTTP(w, r)

@@ -30,12 +30,15 @@ func (g *Gateway) mcpHandler() (keyedHandler, error) {
 	if err != nil {
 		return nil, err
 	}
-	transport := mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, &mcp.StreamableHTTPOptions{
-		Stateless:    true,
-		JSONResponse: true,
-		// That check refuses a reverse proxy on the same machine. The key and the Origin check stop DNS rebinding.
-		DisableLocalhostProtection: true,
-	})
+	transport := mcp.NewStreamableHTTPHandler(
+		func(*http.Request) *mcp.Server { return server },
+		&mcp.StreamableHTTPOptions{
+			Stateless:    true,
+			JSONResponse: true,
+			// That check refuses a reverse proxy on the same machine. The key and the Origin check stop DNS rebinding.
+			DisableLocalhostProtection: true,
+		},
+	)
 	return func(w http.ResponseWriter, r *http.Request, key worker.Key) *Problem {
 		// This also refuses a JSON-RPC batch, which would be many calls counted as one request.
 		message, problem := readObject(w, r)

@@ -34,7 +34,11 @@ func OpenAlone(cfg Config, settings *worker.Config, events io.Writer) (*Service,
 		now := time.Now().UTC()
 		prices, currency := embedded.Prices()
 		return worker.Account{
-			Account: name, Currency: currency, Prices: prices, Month: now.Format(MonthLayout), SpentMicros: meter.Spent(name, now),
+			Account:     name,
+			Currency:    currency,
+			Prices:      prices,
+			Month:       now.Format(MonthLayout),
+			SpentMicros: meter.Spent(name, now),
 		}, nil
 	}
 	return open(cfg, nil, embedded.Close)

@@ -150,7 +150,9 @@ func (doc *document) addTool(tool worker.Tool) error {
 	request := jsonBody("The tool's arguments.", argsName)
 	request.Required = true
 	responses := problemResponses()
-	responses["200"] = jsonBody("The call's result. If ok is false, error says what the site or provider did.", resultName)
+	responses["200"] = jsonBody(
+		"The call's result. If ok is false, error says what the site or provider did.", resultName,
+	)
 	summary, _, _ := strings.Cut(tool.Description, ". ")
 	doc.Paths["/v1/tools/"+tool.Name] = pathItem{Post: &operation{
 		ID: tool.Name, Summary: summary, Description: tool.Description, RequestBody: &request, Responses: responses,
@@ -187,5 +189,8 @@ func jsonBody(description, schemaName string) body {
 }
 
 func problemBody(description string) body {
-	return body{Description: description, Content: map[string]mediaType{"application/problem+json": {reference("Problem")}}}
+	return body{
+		Description: description,
+		Content:     map[string]mediaType{"application/problem+json": {reference("Problem")}},
+	}
 }

@@ -53,7 +53,9 @@ func (g *Gateway) toolName(asked string) (string, *Problem) {
 	}
 	name := strings.ReplaceAll(strings.ToLower(asked), "-", "_")
 	if !slices.Contains(names, name) {
-		return "", problemf(shared.UnknownTool, "there is no tool %.100q; the tools are %s", asked, strings.Join(names, ", "))
+		return "", problemf(
+			shared.UnknownTool, "there is no tool %.100q; the tools are %s", asked, strings.Join(names, ", "),
+		)
 	}
 	return name, nil
 }
@@ -75,7 +77,9 @@ func idempotencyKey(header http.Header) (string, *Problem) {
 	case strings.TrimSpace(id) == "":
 		return "", problemf(shared.InvalidCall, "Idempotency-Key is empty; give it a value or leave it out")
 	case len(id) > shared.MaxLabelBytes:
-		return "", problemf(shared.InvalidCall, "Idempotency-Key is %d bytes; the most is %d", len(id), shared.MaxLabelBytes)
+		return "", problemf(
+			shared.InvalidCall, "Idempotency-Key is %d bytes; the most is %d", len(id), shared.MaxLabelBytes,
+		)
 	case !utf8.ValidString(id):
 		return "", problemf(shared.InvalidCall, "Idempotency-Key is not valid UTF-8")
 	}
@@ -104,10 +108,14 @@ func readObject(w http.ResponseWriter, r *http.Request) ([]byte, *Problem) {
 	// JavaScript leaves half an emoji where it cuts a string, and the worker accepts that.
 	err = json.Unmarshal(bytes.TrimPrefix(body, []byte("\uFEFF")), &value, jsontext.AllowInvalidUTF8(true))
 	if bad, ok := errors.AsType[*jsontext.SyntacticError](err); ok && len(body) > 0 {
-		return nil, problemf(shared.InvalidCall, "the body is not valid JSON at byte %d: %.200s", bad.ByteOffset, bad.Err.Error())
+		return nil, problemf(
+			shared.InvalidCall, "the body is not valid JSON at byte %d: %.200s", bad.ByteOffset, bad.Err.Error(),
+		)
 	}
 	if value.Kind() != '{' {
-		return nil, problemf(shared.InvalidCall, `the body must be one JSON object, such as {"url": "https://example.com/"}`)
+		return nil, problemf(
+			shared.InvalidCall, `the body must be one JSON object, such as {"url": "https://example.com/"}`,
+		)
 	}
 	return value, nil
 }

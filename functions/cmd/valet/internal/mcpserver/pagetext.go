@@ -106,7 +106,9 @@ func leanPageText(page *shared.Page, args arguments) string {
 	}
 	tail.beyond(page)
 	if at := page.AnchorOffset; at != nil && *at > 0 && first && args.unset("focus") && args.is("from_anchor", "true") {
-		fmt.Fprintf(&tail, "[This begins at the URL's fragment, offset %d. For the top, leave the fragment out.]\n", *at)
+		fmt.Fprintf(
+			&tail, "[This begins at the URL's fragment, offset %d. For the top, leave the fragment out.]\n", *at,
+		)
 	}
 	switch {
 	case page.NextOffset > 0:

@@ -19,7 +19,12 @@ type Argument struct {
 // of render embed those of scrape, of which the ones for files are scrape's alone.
 func Describe(tool worker.Tool, field reflect.StructField) (_ Argument, offered bool) {
 	name, options, _ := strings.Cut(field.Tag.Get("json"), ",")
-	argument := Argument{Name: name, Help: field.Tag.Get("jsonschema"), Choices: choices(field), Required: options == ""}
+	argument := Argument{
+		Name:     name,
+		Help:     field.Tag.Get("jsonschema"),
+		Choices:  choices(field),
+		Required: options == "",
+	}
 	if tool.Name == "render" && name == "format" {
 		argument.Choices = slices.DeleteFunc(argument.Choices, func(choice string) bool { return choice == "image" })
 		argument.Help = "markdown (default), text or html."

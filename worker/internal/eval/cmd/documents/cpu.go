@@ -39,7 +39,9 @@ func (r reader) cpu(dir, book string) error {
 	}
 	runtime.GC()
 	first, err := r.timed(book, "1")
-	fmt.Printf("%s: page 1 takes %v, which is %.3f of the whole\n", filepath.Base(book), first, float64(first)/float64(whole))
+	fmt.Printf(
+		"%s: page 1 takes %v, which is %.3f of the whole\n", filepath.Base(book), first, float64(first)/float64(whole),
+	)
 	return err
 }
 

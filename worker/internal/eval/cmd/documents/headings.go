@@ -48,7 +48,9 @@ func headings(dir string) error {
 		}
 	}
 	mean := all.Mean()
-	fmt.Printf("%d files: precision %.3f, recall %.3f, mean F1 %.3f\n", all.Pages(), mean.Precision, mean.Recall, all.MeanF1())
+	fmt.Printf(
+		"%d files: precision %.3f, recall %.3f, mean F1 %.3f\n", all.Pages(), mean.Precision, mean.Recall, all.MeanF1(),
+	)
 	return nil
 }
 
@@ -56,7 +58,9 @@ var (
 	headingTag = regexp.MustCompile(`<h[3-6]>(.*?)</h`)
 	anyTag     = regexp.MustCompile(`<[^>]*>`)
 	// label is the number before a heading, which a bookmark may or may not repeat.
-	label = regexp.MustCompile(`^\s*((Chapter|Appendix|Part|Kapitel|Anhang|Capítulo|Apéndice)\s+)?([\dA-Z]|\d\d|[IVX]+)(\.\d+)*\.?[\s\p{Zs}]`)
+	label = regexp.MustCompile(
+		`^\s*((Chapter|Appendix|Part|Kapitel|Anhang|Capítulo|Apéndice)\s+)?([\dA-Z]|\d\d|[IVX]+)(\.\d+)*\.?[\s\p{Zs}]`,
+	)
 )
 
 func scoreHeadings(engine *pdftext.Engine, path string, all *corpus.Tally) error {
@@ -65,21 +69,28 @@ func scoreHeadings(engine *pdftext.Engine, path string, all *corpus.Tally) error
 		return err
 	}
 	unlimited := func(context.Context, int) error { return nil }
-	doc, err := engine.Read(context.Background(), pdftext.Request{File: file, Reserve: unlimited, IgnoreBookmarks: true})
+	doc, err := engine.Read(
+		context.Background(), pdftext.Request{File: file, Reserve: unlimited, IgnoreBookmarks: true},
+	)
 	if err != nil || len(doc.Bookmarks) < 5 {
 		return err
 	}
 	key := func(text string) string { return strings.Join(corpus.Tokens(label.ReplaceAllString(text, "")), "") }
 	var got, want []string
 	for _, match := range headingTag.FindAllStringSubmatch(doc.HTML, -1) {
-		got = append(got, key(html.UnescapeString(anyTag.ReplaceAllString(strings.ReplaceAll(match[1], "<br>", " "), ""))))
+		got = append(
+			got, key(html.UnescapeString(anyTag.ReplaceAllString(strings.ReplaceAll(match[1], "<br>", " "), ""))),
+		)
 	}
 	for _, bookmark := range doc.Bookmarks {
 		want = append(want, key(bookmark.Title))
 	}
 	score := compare(got, want)
 	all.Add(score)
-	fmt.Printf("%-34s %4d bookmarks  precision %.2f  recall %.2f  %.50q\n", filepath.Base(path), len(want), score.Precision, score.Recall, doc.Heading)
+	fmt.Printf(
+		"%-34s %4d bookmarks  precision %.2f  recall %.2f  %.50q\n",
+		filepath.Base(path), len(want), score.Precision, score.Recall, doc.Heading,
+	)
 	return nil
 }
 

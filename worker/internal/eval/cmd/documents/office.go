@@ -31,7 +31,9 @@ func (r reader) office(dir string) error {
 		if err != nil {
 			return err
 		}
-		score := compare(corpus.Tokens(markdown), corpus.Tokens(html.UnescapeString(notInFile.ReplaceAllString(string(guide), ""))))
+		score := compare(
+			corpus.Tokens(markdown), corpus.Tokens(html.UnescapeString(notInFile.ReplaceAllString(string(guide), ""))),
+		)
 		all.Add(score)
 		fmt.Printf("%-40s words kept %.3f  tables %d, in the guide %d\n",
 			filepath.Base(path), score.Recall, len(pipeTables(markdown)), len(pipeTables(string(guide))))

@@ -55,7 +55,9 @@ func foldModel(fold uint32, examples func() ([]*train.Example, error), cache str
 		return nil, err
 	}
 	fmt.Fprintf(os.Stderr, "training fold %d of %d\n", fold+1, folds)
-	model := train.Model(slices.DeleteFunc(slices.Clone(all), func(x *train.Example) bool { return x.Site%folds == fold }))
+	model := train.Model(
+		slices.DeleteFunc(slices.Clone(all), func(x *train.Example) bool { return x.Site%folds == fold }),
+	)
 	if cache == "" {
 		return model, nil
 	}

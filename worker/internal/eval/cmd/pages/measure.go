@@ -38,7 +38,10 @@ func measure(pages []corpus.Page) error {
 		fmt.Printf("%s: %d of %d pages\n", warning, warnings[warning], len(pages))
 	}
 	parse, extract := cost(pages)
-	fmt.Printf("CPU for a page: bare parse %v, extraction with Markdown %v, ratio %.2f\n", parse, extract, float64(extract)/float64(parse))
+	fmt.Printf(
+		"CPU for a page: bare parse %v, extraction with Markdown %v, ratio %.2f\n",
+		parse, extract, float64(extract)/float64(parse),
+	)
 	return nil
 }
 
@@ -57,7 +60,9 @@ func cost(pages []corpus.Page) (parse, extract time.Duration) {
 			_, _ = htmldoc.Extract(context.Background(), page.HTML, htmldoc.Options{URL: page.URL})
 		})
 	}
-	return (parse / time.Duration(len(pages))).Round(time.Microsecond), (extract / time.Duration(len(pages))).Round(time.Microsecond)
+	return (parse / time.Duration(len(pages))).Round(
+		time.Microsecond,
+	), (extract / time.Duration(len(pages))).Round(time.Microsecond)
 }
 
 // cpu returns the process's CPU time for a job, with the collection of its garbage.

@@ -110,7 +110,10 @@ func (r *report) followOmitted(t trial, doc *htmldoc.Document) error {
 		}
 		text += "\n\n" + stretch.Content
 		first := strings.Join(corpus.Words(omission.Text), "")
-		r.check("omitted: selectors that return their text", strings.Contains(strings.Join(corpus.Words(stretch.Content), ""), first))
+		r.check(
+			"omitted: selectors that return their text",
+			strings.Contains(strings.Join(corpus.Words(stretch.Content), ""), first),
+		)
 	}
 	mended := t.Score(text).Recall >= goodRecall
 	r.check("omitted: pages under 80% that it raises to 90%", mended)

@@ -72,7 +72,9 @@ func measure(extractor *extract.Extractor, page corpus.Page, tallies map[string]
 	for i := 0; i < count && len(whole) > leanChars; i++ {
 		q := all[(2*i+1)*len(all)/(2*count)]
 		has := func(text string) bool { return strings.Contains(letters(text), q.answer) }
-		pieces := 1 + sort.Search(len(whole)/pagingChars, func(n int) bool { return has(string(whole[:(n+1)*pagingChars])) })
+		pieces := 1 + sort.Search(
+			len(whole)/pagingChars, func(n int) bool { return has(string(whole[:(n+1)*pagingChars])) },
+		)
 		paged := min(pieces*pagingChars, len(whole))
 		// An agent whose question finds no answer goes on to page through.
 		reply := read(q.text, leanBudget)

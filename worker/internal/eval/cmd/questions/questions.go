@@ -20,9 +20,15 @@ type question struct {
 
 // wordings holds, for each language, how to ask about a name and about a topic.
 var wordings = map[string][2]string{
-	"English": {"What does %s do?", "Where can I read about %s?"}, "German": {"Was macht %s?", "Wo steht etwas über %s?"},
-	"French": {"À quoi sert %s ?", "Où parle-t-on de %s ?"}, "Russian": {"Что делает %s?", "Где написано про %s?"},
-	"Chinese": {"%s 是做什么的？", "哪里讲了%s？"}, "Japanese": {"%s は何をしますか？", "%sについて教えてください"},
+	"English": {
+		"What does %s do?",
+		"Where can I read about %s?",
+	},
+	"German":   {"Was macht %s?", "Wo steht etwas über %s?"},
+	"French":   {"À quoi sert %s ?", "Où parle-t-on de %s ?"},
+	"Russian":  {"Что делает %s?", "Где написано про %s?"},
+	"Chinese":  {"%s 是做什么的？", "哪里讲了%s？"},
+	"Japanese": {"%s は何をしますか？", "%sについて教えてください"},
 }
 
 var (

@@ -19,12 +19,14 @@ func (s *selection) keepHeadline() {
 	}
 	var description pairSet
 	description.share(s.wordsOf(nil, s.hints.Description), true)
-	for i := s.title + 1; i < min(s.title+1+near, len(s.blocks)) && !(s.keep[i] && s.blocks[i].words > shortest); i++ {
+	for i := s.title + 1; i < min(s.title+1+near, len(s.blocks)) && (!s.keep[i] || s.blocks[i].words <= shortest); i++ {
 		b := &s.blocks[i]
 		if b.words < shortest || b.words > longest || 2*b.linked() > b.words || s.parts[i] != unnamed || b.copies > 1 {
 			continue
 		}
-		beside := i == s.title+1 && s.marksOf(i)&(inHeading|inParagraph) != 0 && s.marksOf(i)&inHeader != 0 && b.numbers == 0 && b.words > 6
+		beside := i == s.title+1 && s.marksOf(i)&(inHeading|inParagraph) != 0 && s.marksOf(i)&inHeader != 0 &&
+			b.numbers == 0 &&
+			b.words > 6
 		if s.signsAround(i, 1)&namedSubtitle != 0 || description.share(s.Text(i), false) > 0.8 || beside {
 			s.keep[i] = true
 			return

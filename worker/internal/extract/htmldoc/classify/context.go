@@ -110,6 +110,9 @@ func (e *Evidence) describeCore(t *Table, m masses) {
 	t.add("branch chance", func(i int) byte { return branch[e.blocks[i].region] })
 	t.add("blocks from core start", func(i int) byte { return signed(float32(int32(i) - n.From)) })
 	t.add("blocks to core end", func(i int) byte { return signed(float32(n.To - 1 - int32(i))) })
-	t.add("depth below core", func(i int) byte { return signed(float32(e.nodes[e.page.Blocks[i].Box].depth - e.nodes[core].depth)) })
+	t.add(
+		"depth below core",
+		func(i int) byte { return signed(float32(e.nodes[e.page.Blocks[i].Box].depth - e.nodes[core].depth)) },
+	)
 	t.constant("core fit", share(fits[core])/2)
 }

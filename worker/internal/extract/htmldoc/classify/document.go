@@ -82,7 +82,8 @@ func (s *selection) dropNavigation(region int32, expected totals) {
 	core := s.core(region, expected)
 	for at := region + 1; at < nodes[region].End; at++ {
 		n := &nodes[at]
-		if at == core && s.nodes[region].marks&(inMain|inArticle) != 0 || s.nodes[at].shape == 0 || n.Kind == layout.Inline {
+		if at == core && s.nodes[region].marks&(inMain|inArticle) != 0 || s.nodes[at].shape == 0 ||
+			n.Kind == layout.Inline {
 			continue
 		}
 		sum := s.within(at)

@@ -77,7 +77,14 @@ type block struct {
 type sums struct{ words, linked, prose, images, headings, prices float32 }
 
 func (s sums) minus(t sums) sums {
-	return sums{s.words - t.words, s.linked - t.linked, s.prose - t.prose, s.images - t.images, s.headings - t.headings, s.prices - t.prices}
+	return sums{
+		s.words - t.words,
+		s.linked - t.linked,
+		s.prose - t.prose,
+		s.images - t.images,
+		s.headings - t.headings,
+		s.prices - t.prices,
+	}
 }
 
 // group is the blocks that one place in the page's template produced.
@@ -85,7 +92,12 @@ type group struct{ blocks, words, linked, prose float32 }
 
 // Observe reads a page's markup and text.
 func Observe(page *layout.Page, hints Hints) *Evidence {
-	e := &Evidence{page: page, hints: hints, nodes: make([]element, len(page.Nodes)), blocks: make([]block, len(page.Blocks))}
+	e := &Evidence{
+		page:   page,
+		hints:  hints,
+		nodes:  make([]element, len(page.Nodes)),
+		blocks: make([]block, len(page.Blocks)),
+	}
 	e.names, e.words = make([]Word, 0, 2*len(page.Nodes)), make([]Word, 0, page.Size/4)
 	e.known = newKnownWords()
 	site := ""
@@ -146,7 +158,8 @@ func (e *Evidence) readElement(at int32, site string) {
 			e.addNames(el, folderOf(a.Val))
 		}
 	}
-	if names := e.names[el.from:]; n.Tag != atom.Body && n.Tag != atom.Article && (slices.Contains(names, e.known.comment) || slices.Contains(names, e.known.comments)) {
+	if names := e.names[el.from:]; n.Tag != atom.Body && n.Tag != atom.Article &&
+		(slices.Contains(names, e.known.comment) || slices.Contains(names, e.known.comments)) {
 		el.marks |= inComments
 	}
 	el.to, el.path = int32(len(e.names)), (parent.path*31+el.shape)*fnvPrime

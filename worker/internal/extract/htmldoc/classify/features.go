@@ -60,7 +60,10 @@ func (e *Evidence) describeText(t *Table) {
 		return byte(slices.Index([]rune{'a', '0', '…', ':', '?', '"', '.'}, b[i].last) + 1)
 	})
 	images := t.add("images", func(i int) byte { return count(e.page.Blocks[i].Images) })
-	level := t.add("heading level", func(i int) byte { return byte(7-layout.HeadingLevel(e.page.Nodes[e.page.Blocks[i].Box].Tag)) % 7 })
+	level := t.add(
+		"heading level",
+		func(i int) byte { return byte(7-layout.HeadingLevel(e.page.Nodes[e.page.Blocks[i].Box].Tag)) % 7 },
+	)
 	t.add("bare div", func(i int) byte { return flag(e.page.Nodes[e.page.Blocks[i].Box].Tag == atom.Div) })
 	t.add("copies", func(i int) byte { return count(b[i].copies) })
 	earlier := t.add("earlier copies", func(i int) byte { return count(b[i].earlier) })
@@ -103,13 +106,21 @@ func (e *Evidence) describePlace(t *Table) {
 			common[at] = common[n.Parent]
 		}
 	}
-	t.add("words around it and title", func(i int) byte { return ratio(e.within(common[b[i].holder]).words, e.all.words) })
-	t.add("prose around it and title", func(i int) byte { return ratio(e.within(common[b[i].holder]).prose, e.all.prose) })
+	t.add(
+		"words around it and title",
+		func(i int) byte { return ratio(e.within(common[b[i].holder]).words, e.all.words) },
+	)
+	t.add(
+		"prose around it and title",
+		func(i int) byte { return ratio(e.within(common[b[i].holder]).prose, e.all.prose) },
+	)
 
 	t.add("group blocks", func(i int) byte { return count(e.groups[b[i].group].blocks) })
 	t.add("group words", func(i int) byte { return ratio(e.groups[b[i].group].words, e.all.words) })
 	t.add("group prose", func(i int) byte { return ratio(e.groups[b[i].group].prose, e.all.prose) })
-	t.add("group mean words", func(i int) byte { return count(e.groups[b[i].group].words / e.groups[b[i].group].blocks) })
+	t.add(
+		"group mean words", func(i int) byte { return count(e.groups[b[i].group].words / e.groups[b[i].group].blocks) },
+	)
 	t.add("group linked", func(i int) byte { return ratio(e.groups[b[i].group].linked, e.groups[b[i].group].words) })
 }
 

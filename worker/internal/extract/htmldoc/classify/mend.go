@@ -40,7 +40,9 @@ func (s *selection) mendCode() {
 func (s *selection) mendInsets() {
 	listed := make([]bool, len(s.keep))
 	for at := int32(1); int(at) < len(s.page.Nodes); at++ {
-		if n, sum := &s.page.Nodes[at], s.within(at); (n.Tag == atom.Ul || n.Tag == atom.Ol) && 2*sum.linked < sum.words && s.simpleItems(at) {
+		n, sum := &s.page.Nodes[at], s.within(at)
+		if (n.Tag == atom.Ul || n.Tag == atom.Ol) && 2*sum.linked < sum.words &&
+			s.simpleItems(at) {
 			for i := n.From; i < n.To; i++ {
 				listed[i] = true
 			}
@@ -54,7 +56,8 @@ func (s *selection) mendInsets() {
 		}
 		before, after := s.keep[from-1], to < len(s.keep) && s.keep[to]
 		for i := from; i < to; i++ {
-			s.keep[i] = s.keep[i] || s.blocks[i].words > 0 && (before && after || (before || after) && s.marksOf(i)&inCode != 0)
+			s.keep[i] = s.keep[i] ||
+				s.blocks[i].words > 0 && (before && after || (before || after) && s.marksOf(i)&inCode != 0)
 		}
 		from = to
 	}
@@ -87,7 +90,8 @@ func (s *selection) simpleItems(list int32) bool {
 	n := &s.page.Nodes[list]
 	for _, b := range s.page.Blocks[n.From:n.To] {
 		box := &s.page.Nodes[b.Box]
-		if box.Tag != atom.Li && box.Kind != layout.Code && (box.Tag != atom.P || s.page.Nodes[box.Parent].Tag != atom.Li) {
+		if box.Tag != atom.Li && box.Kind != layout.Code &&
+			(box.Tag != atom.P || s.page.Nodes[box.Parent].Tag != atom.Li) {
 			return false
 		}
 	}

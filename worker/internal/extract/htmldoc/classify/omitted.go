@@ -111,7 +111,8 @@ func (g *gaps) reduce() {
 			a, b := g.found[i-1], g.found[i]
 			both := g.join(a, b)
 			unwanted := func(s Stretch) float32 { return g.size(s) - g.sum(g.wanted, s) }
-			if extra := extraWord * (unwanted(both) - unwanted(a) - unwanted(b)); extra < cost && !g.spansFurniture(both) {
+			if extra := extraWord * (unwanted(both) - unwanted(a) - unwanted(b)); extra < cost &&
+				!g.spansFurniture(both) {
 				cost, gone, joined = extra, both, true
 			}
 		}

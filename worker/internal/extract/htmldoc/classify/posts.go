@@ -111,7 +111,8 @@ func isProfileLink(href string) bool {
 func (s *selection) namesWriter(block int) bool {
 	const longestLine, longestName = 20, 5 // words
 	b, source := &s.blocks[block], &s.page.Blocks[block]
-	if b.words == 0 || b.words > longestLine || s.marksOf(block)&(inNav|inQuote|inCode) != 0 || s.parts[block] == notice {
+	if b.words == 0 || b.words > longestLine || s.marksOf(block)&(inNav|inQuote|inCode) != 0 ||
+		s.parts[block] == notice {
 		return false
 	}
 	mention := s.keep[block] && s.marksOf(block)&inParagraph != 0 && b.words-b.linked() > 2 && b.numbers == 0

@@ -36,7 +36,8 @@ func (s *selection) keepSeries() {
 		each(func(i int, g int32) {
 			b := &s.blocks[i]
 			common := int(all[g]) >= fewest && float32(chosen[g]) >= 0.4*float32(all[g])
-			key := 2*int(all[g]) > len(cards) && (s.marksOf(i)&inHeading != 0 || b.currency > 0 && b.numbers > 0 && b.words < 10)
+			key := 2*int(all[g]) > len(cards) &&
+				(s.marksOf(i)&inHeading != 0 || b.currency > 0 && b.numbers > 0 && b.words < 10)
 			s.keep[i] = s.keep[i] || b.words > 0 && s.parts[i] < furniture && (common || key)
 		})
 	}
@@ -49,7 +50,8 @@ func (s *selection) keepListSections() {
 	nodes, kept, expected := s.page.Nodes, s.keptWords(), s.expectedWords()
 	for at := int32(1); int(at) < len(nodes); at++ {
 		n := &nodes[at]
-		if n.To-n.From < 3 || kept.between(n.From+1, n.To) > 0 || kept.of(n) > 0 && s.marksOf(int(n.From))&inHeading == 0 {
+		if n.To-n.From < 3 || kept.between(n.From+1, n.To) > 0 ||
+			kept.of(n) > 0 && s.marksOf(int(n.From))&inHeading == 0 {
 			continue
 		}
 		first := int(n.From)

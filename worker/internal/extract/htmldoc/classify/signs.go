@@ -110,5 +110,13 @@ type knownWords struct{ comment, comments, user, name, has, with, no Word }
 
 func newKnownWords() knownWords {
 	word := func(s string) Word { return hash(inName, s) }
-	return knownWords{word("comment"), word("comments"), word("user"), word("name"), word("has"), word("with"), word("no")}
+	return knownWords{
+		word("comment"),
+		word("comments"),
+		word("user"),
+		word("name"),
+		word("has"),
+		word("with"),
+		word("no"),
+	}
 }

@@ -34,7 +34,9 @@ func (s *Survey) Parse(ctx context.Context) *html.Node {
 // parseNoscripts parses the text of each <noscript> by itself. Authors never see it parsed,
 // so it often leaves an element open, which would swallow the rest of the page.
 func parseNoscripts(n *html.Node) {
-	if text := n.FirstChild; n.DataAtom == atom.Noscript && text != nil && text == n.LastChild && text.Type == html.TextNode && n.Namespace == "" {
+	if text := n.FirstChild; n.DataAtom == atom.Noscript && text != nil && text == n.LastChild &&
+		text.Type == html.TextNode &&
+		n.Namespace == "" {
 		n.RemoveChild(text)
 		parseSimply(n, strings.NewReader(text.Data))
 		return

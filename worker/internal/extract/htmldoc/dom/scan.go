@@ -146,7 +146,9 @@ func (s *scanner) rawText(name atom.Atom, tag string, start int) (end int) {
 	switch name {
 	case atom.Script:
 		// After "<!--" and "<script", the next end tag does not end a script.
-		if _, comment, found := strings.Cut(text, "<!--"); found && strings.Contains(strings.ToLower(comment), "<script") {
+		_, comment, found := strings.Cut(text, "<!--")
+		if found &&
+			strings.Contains(strings.ToLower(comment), "<script") {
 			s.trusted = false
 		}
 		if s.trusted && !strings.Contains(tag, "ld+json") && !strings.Contains(tag, "math/tex") {
@@ -158,7 +160,9 @@ func (s *scanner) rawText(name atom.Atom, tag string, start int) (end int) {
 		}
 	case atom.Noscript:
 		// Its text is parsed later, so it counts towards the limits. No attribute is shorter than two bytes.
-		elements, attributes := strings.Count(text, "<"), min(len(text)/2, strings.Count(text, " ")+strings.Count(text, "\n"))
+		elements, attributes := strings.Count(text, "<"), min(
+			len(text)/2, strings.Count(text, " ")+strings.Count(text, "\n"),
+		)
 		if s.Elements+elements > MostElements || s.Attributes+attributes > mostAttributes {
 			s.drop(start, end)
 		} else {

@@ -115,7 +115,8 @@ func escapeSize(s string) int {
 // isDescent is true of the first space between two compounds that no other combinator joins.
 func isDescent(text string, at int) bool {
 	rest := strings.TrimSpace(text[at:])
-	return !isSpace(text[at-1]) && strings.IndexByte("(,>+", text[at-1]) < 0 && rest != "" && strings.IndexByte("),>+", rest[0]) < 0
+	return !isSpace(text[at-1]) && strings.IndexByte("(,>+", text[at-1]) < 0 && rest != "" &&
+		strings.IndexByte("),>+", rest[0]) < 0
 }
 
 // search is one walk of a tree. Its sets have a bit for each step.
@@ -134,7 +135,9 @@ func (s *Selector) Find(ctx context.Context, root *html.Node) ([]*html.Node, err
 	walk := search{ctx: limited, steps: s.steps}
 	walk.children(root, 0, 0)
 	if walk.late {
-		return nil, cmp.Or(ctx.Err(), fmt.Errorf("a selector took over %v on this page; use a simpler one", selectorTime))
+		return nil, cmp.Or(
+			ctx.Err(), fmt.Errorf("a selector took over %v on this page; use a simpler one", selectorTime),
+		)
 	}
 	return walk.found, nil
 }

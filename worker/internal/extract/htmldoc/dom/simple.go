@@ -89,8 +89,20 @@ func isWrapper(tag atom.Atom) bool {
 
 func isVoid(tag atom.Atom) bool {
 	switch tag {
-	case atom.Area, atom.Base, atom.Br, atom.Col, atom.Embed, atom.Hr, atom.Img, atom.Input, atom.Link, atom.Meta, atom.Param,
-		atom.Source, atom.Track, atom.Wbr:
+	case atom.Area,
+		atom.Base,
+		atom.Br,
+		atom.Col,
+		atom.Embed,
+		atom.Hr,
+		atom.Img,
+		atom.Input,
+		atom.Link,
+		atom.Meta,
+		atom.Param,
+		atom.Source,
+		atom.Track,
+		atom.Wbr:
 		return true
 	}
 	return false

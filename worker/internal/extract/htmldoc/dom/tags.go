@@ -69,7 +69,8 @@ func after(source string, at int, c byte) int {
 func endOfComment(source string, start int) int {
 	for at := start + len("<!--"); ; {
 		at = after(source, at, '>')
-		if at == len(source) || strings.HasSuffix(source[start:at], "-->") || strings.HasSuffix(source[start+len("<!--"):at], "--!>") {
+		if at == len(source) || strings.HasSuffix(source[start:at], "-->") ||
+			strings.HasSuffix(source[start+len("<!--"):at], "--!>") {
 			return at
 		}
 	}

@@ -119,7 +119,9 @@ func (b *builder) element(n *html.Node, s style, parent int32) {
 	if b.closed != nil && b.opened == nil {
 		b.opened = n
 	}
-	b.Nodes = append(b.Nodes, Node{HTML: n, Parent: parent, From: b.nextBlock(), Tag: tag, Kind: kind, Role: roleOf(tag, s)})
+	b.Nodes = append(
+		b.Nodes, Node{HTML: n, Parent: parent, From: b.nextBlock(), Tag: tag, Kind: kind, Role: roleOf(tag, s)},
+	)
 	b.content(n, s, at)
 	b.Nodes[at].End, b.Nodes[at].To = int32(len(b.Nodes)), int32(len(b.Blocks))
 	if edge {

@@ -59,8 +59,9 @@ func hasLines(n *html.Node, lineEnds bool) bool {
 			return false
 		}
 		text := strings.TrimSpace(c.Data)
-		lead := c.Data[:strings.Index(c.Data, text)]
-		if text != "" && (broken || lineEnds && (strings.Contains(text, "\n") || started && strings.Contains(lead, "\n"))) {
+		lead, _, _ := strings.Cut(c.Data, text)
+		if text != "" &&
+			(broken || lineEnds && (strings.Contains(text, "\n") || started && strings.Contains(lead, "\n"))) {
 			return true
 		}
 		started = started || text != ""

@@ -61,7 +61,15 @@ func (b *builder) replaced(n *html.Node, parent int32) {
 			return
 		}
 		at := int32(len(b.Nodes))
-		node := Node{HTML: n, Parent: parent, End: at + 1, From: b.nextBlock(), Tag: n.DataAtom, Kind: Inline, Role: Embed}
+		node := Node{
+			HTML:   n,
+			Parent: parent,
+			End:    at + 1,
+			From:   b.nextBlock(),
+			Tag:    n.DataAtom,
+			Kind:   Inline,
+			Role:   Embed,
+		}
 		b.block(at).Images++
 		node.To, b.last = int32(len(b.Blocks)), " "
 		b.Nodes = append(b.Nodes, node)

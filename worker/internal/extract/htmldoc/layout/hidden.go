@@ -178,5 +178,6 @@ func isPermalink(a *html.Node) bool {
 		isImage := func(n *html.Node) bool { return n.DataAtom == atom.Img }
 		return HeadingLevel(a.Parent.DataAtom) > 0 || find(a, longestSign, isImage) == nil
 	}
-	return whole && (strings.Trim(text, "¶#§🔗⚓∞\uf0c1\ufe0e\ufe0f") == "" || text == "◆" && Named(a.Parent, "permalink"))
+	return whole &&
+		(strings.Trim(text, "¶#§🔗⚓∞\uf0c1\ufe0e\ufe0f") == "" || text == "◆" && Named(a.Parent, "permalink"))
 }

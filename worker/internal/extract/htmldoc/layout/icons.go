@@ -68,7 +68,8 @@ func isIcon(n *html.Node) bool {
 		return Attr(n, "alt") == ""
 	case atom.I, atom.Span:
 		child := firstChild(n)
-		return child == nil && Attr(n, "class") != "" || child != nil && child.DataAtom == atom.Svg && after(child) == nil
+		return child == nil && Attr(n, "class") != "" ||
+			child != nil && child.DataAtom == atom.Svg && after(child) == nil
 	}
 	return false
 }

@@ -42,7 +42,9 @@ func (p *panels) noteControl(n *html.Node, s style) {
 	if !inPage {
 		href = ""
 	}
-	target := cmp.Or(Attr(n, "aria-controls"), Attr(n, "data-bs-target"), Attr(n, "data-target"), href, Attr(n, "data-tab"))
+	target := cmp.Or(
+		Attr(n, "aria-controls"), Attr(n, "data-bs-target"), Attr(n, "data-target"), href, Attr(n, "data-tab"),
+	)
 	for id := range strings.FieldsSeq(target) {
 		p.byTarget[strings.TrimPrefix(id, "#")] = n
 	}

@@ -138,7 +138,9 @@ func isWithin(n *html.Node, class string) bool {
 	const longestClass = 500
 	for up := 0; up < farthestAncestor && n.Parent != nil; up++ {
 		n = n.Parent
-		if classes := Attr(n, "class"); len(classes) < longestClass && strings.Contains(classes, class) && HasClass(n, class) {
+		classes := Attr(n, "class")
+		if len(classes) < longestClass && strings.Contains(classes, class) &&
+			HasClass(n, class) {
 			return true
 		}
 	}

@@ -113,7 +113,8 @@ func startsWord(left, right *html.Node, last, first rune) bool {
 		return true
 	}
 	// Where neither the case nor the kind of character changes, only the markup can tell.
-	endsValue := unicode.IsLetter(last) || unicode.IsDigit(last) || last == '%' || unicode.Is(unicode.Sc, last) && !digit
+	endsValue := unicode.IsLetter(last) || unicode.IsDigit(last) || last == '%' ||
+		unicode.Is(unicode.Sc, last) && !digit
 	startsValue := digit || currency || unicode.IsLetter(first) && !unicode.IsLower(first)
 	return endsValue && startsValue && areFields(left, right)
 }

@@ -59,7 +59,9 @@ func (b *byline) readElement(page *layout.Page, at int32) {
 	class := layout.Attr(n.HTML, "class")
 	if b.author == "" && (layout.Attr(n.HTML, "rel") == "author" || layout.Attr(n.HTML, "itemprop") == "author" ||
 		strings.Contains(class, "author") || strings.Contains(class, "username") || strings.Contains(layout.Attr(n.HTML, "href"), "/author/")) {
-		if text := page.NodeText(at); strings.Count(text, " ") < 4 && !strings.ContainsAny(text, ":|") && day(text) == "" && !isLabel(text) {
+		text := page.NodeText(at)
+		if strings.Count(text, " ") < 4 && !strings.ContainsAny(text, ":|") && day(text) == "" &&
+			!isLabel(text) {
 			b.author = person(text)
 		}
 	}
@@ -113,7 +115,10 @@ func person(s string) string {
 // day finds a date in a line and returns it as YYYY-MM-DD. It reads 2024-03-09, March 9, 2024 and 9 Mar 2024,
 // but not 03/09/2024, which is two different days.
 func day(s string) string {
-	parts := strings.FieldsFunc(s[:min(len(s), 200)], func(r rune) bool { return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	parts := strings.FieldsFunc(
+		s[:min(len(s), 200)],
+		func(r rune) bool { return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) },
+	)
 	for i := 0; i+3 <= len(parts); i++ {
 		a, b, c := parts[i], parts[i+1], parts[i+2]
 		var year, month, date int

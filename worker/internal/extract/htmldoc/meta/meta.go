@@ -75,14 +75,44 @@ func Read(page *layout.Page) Facts {
 	seen := readByline(page)
 	f.Types = append(slices.Clip(data.types), t.first("og:type"))
 	f.Canonical = cmp.Or(f.Canonical, t["og:url"])
-	f.Language = language(cmp.Or(line(page.Language), t.first("content-language", "og:locale", "dc.language", "language")))
-	f.Description = cmp.Or(t.first("description", "og:description", "twitter:description", "dc.description"), line(data.description))
+	f.Language = language(
+		cmp.Or(line(page.Language), t.first("content-language", "og:locale", "dc.language", "language")),
+	)
+	f.Description = cmp.Or(
+		t.first("description", "og:description", "twitter:description", "dc.description"), line(data.description),
+	)
 	f.SiteName = cmp.Or(t.first("og:site_name"), line(data.site), t.first("application-name", "citation_journal_title"))
-	f.Title = title(f.Tab, cmp.Or(t.first("citation_title", "og:title", "twitter:title"), line(data.headline)), seen.headlines, f.SiteName)
-	f.Author = cmp.Or(line(t["citation_author"]), person(data.author()), person(t.first("author", "dc.creator", "parsely-author")),
-		person(t.first("article:author")), person(seen.author))
-	f.Date = cmp.Or(day(data.date), day(t.first("article:published_time", "citation_publication_date", "citation_date", "datepublished",
-		"date", "dc.date", "dc.date.issued", "dcterms.created", "pubdate", "publishdate", "publish-date", "parsely-pub-date")), seen.date)
+	f.Title = title(
+		f.Tab,
+		cmp.Or(t.first("citation_title", "og:title", "twitter:title"), line(data.headline)),
+		seen.headlines,
+		f.SiteName,
+	)
+	f.Author = cmp.Or(
+		line(t["citation_author"]),
+		person(data.author()),
+		person(t.first("author", "dc.creator", "parsely-author")),
+		person(t.first("article:author")),
+		person(seen.author),
+	)
+	f.Date = cmp.Or(
+		day(data.date),
+		day(t.first(
+			"article:published_time",
+			"citation_publication_date",
+			"citation_date",
+			"datepublished",
+			"date",
+			"dc.date",
+			"dc.date.issued",
+			"dcterms.created",
+			"pubdate",
+			"publishdate",
+			"publish-date",
+			"parsely-pub-date",
+		)),
+		seen.date,
+	)
 	f.Next, f.Previous = readNeighbours(page)
 	f.Refresh = RefreshTarget(t["refresh"])
 	f.Product = readProduct(page, data.products, t, f.Title)
@@ -117,7 +147,8 @@ func language(s string) string {
 func title(tab, shared string, headlines []string, site string) string {
 	for _, headline := range headlines {
 		for _, whole := range [...]string{shared, tab} {
-			if !strings.EqualFold(headline, site) && (isPart(whole, headline) || strings.Count(headline, " ") >= 3 && resembles(whole, headline)) {
+			if !strings.EqualFold(headline, site) &&
+				(isPart(whole, headline) || strings.Count(headline, " ") >= 3 && resembles(whole, headline)) {
 				return headline
 			}
 		}

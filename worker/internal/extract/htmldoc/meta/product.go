@@ -96,8 +96,9 @@ func ownProduct(stated []shared.Product, title string) (own shared.Product, list
 	}
 	if slices.ContainsFunc(stated, func(p shared.Product) bool { return p.Name != stated[0].Name }) {
 		stated = slices.DeleteFunc(stated, func(p shared.Product) bool {
-			return p.Name == "" || !strings.Contains(strings.ToLower(title), strings.ToLower(p.Name)) &&
-				!(len(title) > 10 && strings.Contains(strings.ToLower(p.Name), strings.ToLower(title)))
+			title, name := strings.ToLower(title), strings.ToLower(p.Name)
+			alike := strings.Contains(title, name) || len(title) > 10 && strings.Contains(name, title)
+			return name == "" || !alike
 		})
 	}
 	for _, p := range stated {

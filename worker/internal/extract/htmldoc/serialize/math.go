@@ -53,7 +53,9 @@ func (w *prose) script(at int32) {
 		w.children(at)
 		return
 	}
-	grouped := strings.ContainsFunc(strings.TrimLeft(text, "-−+"), func(r rune) bool { return !isWordRune(r) && r != '.' })
+	grouped := strings.ContainsFunc(
+		strings.TrimLeft(text, "-−+"), func(r rune) bool { return !isWordRune(r) && r != '.' },
+	)
 	w.begin()
 	if w.markup && sign == "_" && !isWordRune(before) {
 		sign = `\_` // within a word, Markdown does not read it as emphasis

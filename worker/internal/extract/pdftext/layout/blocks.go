@@ -48,7 +48,9 @@ type line struct {
 
 var (
 	markerPattern  = regexp.MustCompile(`^(\(?(\d{1,3}|[a-z]|[ivx]{1,4})[.)]|\[\d{1,3}\]|[-–—*o])$`)
-	captionPattern = regexp.MustCompile(`(?i)^(table|figure|fig\.|exhibit|chart|listing|tabelle|abbildung|tableau|tabla|figura|表|図|图) ?[A-Z]{0,2}[-.]?\d`)
+	captionPattern = regexp.MustCompile(
+		`(?i)^(table|figure|fig\.|exhibit|chart|listing|tabelle|abbildung|tableau|tabla|figura|表|図|图) ?[A-Z]{0,2}[-.]?\d`,
+	)
 )
 
 // isMarker is true of what begins an item of a list.
@@ -75,7 +77,9 @@ func (a artwork) blocksOf(f flow) (blocks []block) {
 		rows = rows[end:]
 	}
 	for _, t := range f.tables {
-		above, _ := slices.BinarySearchFunc(rows, t.Top+snap, func(r row, y float64) int { return cmp.Compare(r.midY(), y) })
+		above, _ := slices.BinarySearchFunc(
+			rows, t.Top+snap, func(r row, y float64) int { return cmp.Compare(r.midY(), y) },
+		)
 		text(above)
 		blocks = append(blocks, tableBlock(t))
 	}
@@ -186,7 +190,8 @@ func (a artwork) newBlock(rows []row, column Box) block {
 	const longestText = 400
 	all := newRow(wordsIn(rows))
 	b := block{Box: all.Box, size: rows[0].size, font: rows[0].words[len(rows[0].words)-1].font}
-	b.bold = all.share(func(w *word) bool { return isBold(w) || isMono(w) || w.font.IsFormula() }) > 0.9 && all.share(isBold) > 0
+	b.bold = all.share(func(w *word) bool { return isBold(w) || isMono(w) || w.font.IsFormula() }) > 0.9 &&
+		all.share(isBold) > 0
 	b.heading, b.tagged = int(all.words[0].tag.Heading), all.words[0].tag.Heading > 0
 	b.inDrawing = all.words[0].turned || len(a.curves) > 0 && a.isDrawing(all.grown(3*b.size), 0)
 	switch {

@@ -130,7 +130,8 @@ func (r row) crosses(x float64) bool {
 		return false
 	}
 	last := &r.words[next-1]
-	return last.Right > x || next < len(r.words) && r.words[next].Left-last.Right < gutterWidth*min(last.size, r.words[next].size)
+	return last.Right > x ||
+		next < len(r.words) && r.words[next].Left-last.Right < gutterWidth*min(last.size, r.words[next].size)
 }
 
 func (f flow) tableCrosses(x, above, below float64) bool {
@@ -165,7 +166,8 @@ func (g gutter) partsColumns(rows []row) bool {
 	if inStep && 2*figures > len(right) {
 		return 2*leftProse > len(left) && leftProse >= 5 && len(right[0].phrases(1)) > 2
 	}
-	return !inStep && max(leftProse, rightProse) >= 3 || min(len(left), len(right)) >= 8 || min(leftProse, rightProse) >= 2
+	return !inStep && max(leftProse, rightProse) >= 3 || min(len(left), len(right)) >= 8 ||
+		min(leftProse, rightProse) >= 2
 }
 
 // proseLines counts the rows whose phrase beside the gutter is a full line of running text.

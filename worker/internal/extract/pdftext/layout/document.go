@@ -40,7 +40,9 @@ func (d *Document) Add(page *Page) bool {
 	words = slices.DeleteFunc(words, func(w word) bool {
 		aside := w.turned && w.Height() > 3*w.size
 		if aside {
-			turned = append(turned, block{Box: w.Box, lines: []line{{html: htmlOf(newRow([]word{w}))}}, inDrawing: true})
+			turned = append(
+				turned, block{Box: w.Box, lines: []line{{html: htmlOf(newRow([]word{w}))}}, inDrawing: true},
+			)
 		}
 		return aside
 	})

@@ -98,7 +98,8 @@ func isTabular(r row) bool {
 	for i := 1; i < len(phrases); i++ {
 		widest = max(widest, phrases[i].Left-phrases[i-1].Right)
 	}
-	return widest > 1.6*r.size || phrases[len(phrases)-1].isNumeric() || len(r.phrases(tableGap/2)) <= len(phrases)+1 && len(phrases) < len(r.words)-1
+	return widest > 1.6*r.size || phrases[len(phrases)-1].isNumeric() ||
+		len(r.phrases(tableGap/2)) <= len(phrases)+1 && len(phrases) < len(r.words)-1
 }
 
 // nextTable finds the first table with no grid among a column's rows, and returns the indexes of its rows.
@@ -155,7 +156,8 @@ func (a artwork) headerStart(rows []row, from, end int) int {
 	box, start := boxOf(rows[from:end]), from
 	for i := from - 1; i >= 0 && i >= from-mostRows; i-- {
 		r := rows[i]
-		if rows[i+1].y-r.y > 2.2*r.size || isCaption(r.text()) || a.spans(box, r.y, rows[i+1].Top+1) && !a.spans(box, r.Top-1.5*r.size, r.y) {
+		if rows[i+1].y-r.y > 2.2*r.size || isCaption(r.text()) ||
+			a.spans(box, r.y, rows[i+1].Top+1) && !a.spans(box, r.Top-1.5*r.size, r.y) {
 			break
 		}
 		overValues := r.Left > box.Left+0.15*box.Width() && r.Right < box.Right+2*r.size
@@ -165,7 +167,8 @@ func (a artwork) headerStart(rows []row, from, end int) int {
 		if i > 0 && a.spans(box, rows[i-1].y, r.Top+1) || i == 0 && a.spans(box, r.Top-2*r.size, r.Top+1) {
 			return i // the table's top rule
 		}
-		if start == i+1 && overValues && r.Width() < 0.5*box.Width() && !near(r.midX(), box.midX(), r.size) && r.size < 1.1*rows[from].size {
+		if start == i+1 && overValues && r.Width() < 0.5*box.Width() && !near(r.midX(), box.midX(), r.size) &&
+			r.size < 1.1*rows[from].size {
 			start = i
 		}
 	}

@@ -117,7 +117,8 @@ func looksLikeHeading(b *block, body float64) bool {
 		styled := b.bold || (capitals || b.font.Italic || strings.Contains(b.font.Name, "CSC")) && len(b.lines) == 1
 		return styled && (last != '.' || b.bold && len(b.text) < 80)
 	}
-	return b.bold && b.size > 0.95*body && len(b.lines) <= 2 && len(b.text) < 100 && last != '.' && last != ':' && !startsLower(b.text)
+	return b.bold && b.size > 0.95*body && len(b.lines) <= 2 && len(b.text) < 100 && last != '.' && last != ':' &&
+		!startsLower(b.text)
 }
 
 // isInContents is true of a line that stands between entries of a table of contents.
@@ -181,8 +182,9 @@ func (d *Document) joinChapterLabels(body float64) {
 		blocks := d.pages[p].blocks
 		for i := 0; i+1 < min(len(blocks), 4); i++ {
 			label, name := &blocks[i], &blocks[i+1]
-			if label.size >= 1.13*body && name.size >= 1.3*body && name.size >= 0.9*label.size && mayBeHeading(name) &&
-				!sectionNumber.MatchString(name.text) && chapterLabel.MatchString(label.text) && !pageMarker.MatchString(label.text) {
+			large := label.size >= 1.13*body && name.size >= 1.3*body && name.size >= 0.9*label.size
+			if large && mayBeHeading(name) && !sectionNumber.MatchString(name.text) &&
+				chapterLabel.MatchString(label.text) && !pageMarker.MatchString(label.text) {
 				name.lines = slices.Concat(label.lines, name.lines)
 				d.pages[p].blocks = slices.Delete(blocks, i, i+1)
 				break
@@ -199,7 +201,8 @@ func (d *Document) findTitle(body float64) (title *block) {
 	blocks := d.pages[0].blocks
 	for i := range blocks[:min(len(blocks), 12)] {
 		b := &blocks[i]
-		fits := b.kind != grid && len(b.lines) <= 4 && len(key(b.text)) > 2 && len(b.text) < 300 && !pageMarker.MatchString(b.text)
+		fits := b.kind != grid && len(b.lines) <= 4 && len(key(b.text)) > 2 && len(b.text) < 300 &&
+			!pageMarker.MatchString(b.text)
 		stands := b.size >= 1.13*body || b.bold && i == 0 && b.size >= body
 		if fits && stands && !b.hasLeader && (title == nil || b.size > 1.05*title.size) {
 			title = b

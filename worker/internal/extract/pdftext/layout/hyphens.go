@@ -80,7 +80,8 @@ func cutHyphen(text string) (stem string, found bool) {
 	last, size := utf8.DecodeLastRuneInString(text)
 	stem = text[:len(text)-size]
 	before, _ := utf8.DecodeLastRuneInString(stem)
-	return stem, (last == '-' || last == '‐' || last == '\u00ad') && (unicode.IsLetter(before) || unicode.IsDigit(before))
+	return stem, (last == '-' || last == '‐' || last == '\u00ad') &&
+		(unicode.IsLetter(before) || unicode.IsDigit(before))
 }
 
 func isConjunction(text string) bool {

@@ -46,8 +46,10 @@ func (a artwork) marginals(rows []row) []block {
 }
 
 var (
-	pageNumber = regexp.MustCompile(`(?i)^(page |p\. ?|seite )?[-–— ]*(\d{1,4}|[ivxl]{1,6})[-–— ]*((of|/|von) ?\d{1,4})?$`)
-	digits     = regexp.MustCompile(`\d{1,4}`)
+	pageNumber = regexp.MustCompile(
+		`(?i)^(page |p\. ?|seite )?[-–— ]*(\d{1,4}|[ivxl]{1,6})[-–— ]*((of|/|von) ?\d{1,4})?$`,
+	)
+	digits = regexp.MustCompile(`\d{1,4}`)
 )
 
 func isPageNumber(text string) bool { return len(text) < 24 && pageNumber.MatchString(text) }
@@ -104,7 +106,9 @@ func (d *Document) dropRunningLines() {
 }
 
 // isRunning judges a line in a margin. sayOnce is true the first time that a line which runs through most pages is met.
-func (d *Document) isRunning(b *block, page int, counts map[sighting]int, said map[sighting]bool) (running, sayOnce bool) {
+func (d *Document) isRunning(
+	b *block, page int, counts map[sighting]int, said map[sighting]bool,
+) (running, sayOnce bool) {
 	number := isPageNumber(b.text)
 	running = number && (len(d.pages) > 2 && strings.Trim(b.text, "ivxl") == "" || b.text == strconv.Itoa(page))
 	for _, s := range sightings(b, page) {

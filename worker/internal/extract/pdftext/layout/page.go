@@ -74,7 +74,10 @@ type Link struct {
 }
 
 // The values of a field that is ticked or not.
-const Checked, Unchecked = "[x]", "[ ]"
+const (
+	Checked   = "[x]"
+	Unchecked = "[ ]"
+)
 
 // Field is a form's field with its value, or text that was typed onto the page.
 type Field struct {

@@ -73,7 +73,8 @@ func (r row) phrases(ems float64) []row {
 		if left.font.Mono && right.font.Mono {
 			gap -= 0.3 * size // its spaces are wide
 		}
-		return gap > ems*size && (!isBullet(left.text) && !isCurrency(left.text) || gap > 4*size && !isCurrency(left.text))
+		return gap > ems*size &&
+			(!isBullet(left.text) && !isCurrency(left.text) || gap > 4*size && !isCurrency(left.text))
 	})
 }
 
@@ -83,7 +84,8 @@ func spaceBetween(a, b *word) bool {
 	if a.turned || b.turned || a.way() < 0 && b.way() < 0 {
 		return true
 	}
-	return gap > wordGap || b.spaced && (gap > leastSpace || b.order == a.order+1 && b.script == onBaseline && a.way() >= 0 && b.way() >= 0)
+	return gap > wordGap ||
+		b.spaced && (gap > leastSpace || b.order == a.order+1 && b.script == onBaseline && a.way() >= 0 && b.way() >= 0)
 }
 
 // text returns a row as it is read, with no markup.

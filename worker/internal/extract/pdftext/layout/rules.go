@@ -51,7 +51,8 @@ func shadedAreas(page *Page) (areas []Box) {
 		hidden := f.Color == white || !f.finite() || f.Width()*f.Height() > 0.6*page.Width*page.Height
 		for j := 0; j < len(page.Fills) && !hidden; j++ {
 			other := &page.Fills[j]
-			hidden = j != i && other.Color == f.Color && other.grown(1).encloses(f.Box) && (j < i || !f.grown(1).encloses(other.Box))
+			hidden = j != i && other.Color == f.Color && other.grown(1).encloses(f.Box) &&
+				(j < i || !f.grown(1).encloses(other.Box))
 		}
 		if !hidden {
 			areas = append(areas, f.Box)

@@ -162,7 +162,8 @@ func (a artwork) areOneColumn(lines [][]piece, columns []column, at int) bool {
 		switch {
 		case in[0] != nil && in[1] != nil:
 			y := in[0].midY()
-			if both++; divides(a.upright, in[0].Right-0.5, in[1].Left+0.5, y) || in[0].words[0].tag.Cell != in[1].words[0].tag.Cell {
+			if both++; divides(a.upright, in[0].Right-0.5, in[1].Left+0.5, y) ||
+				in[0].words[0].tag.Cell != in[1].words[0].tag.Cell {
 				parted++
 			} else if divides(a.upright, line[0].Right, line[len(line)-1].Left, y) {
 				framed++
@@ -226,12 +227,16 @@ func splitAtColumns(r row, columns []column) []row {
 		if rightFirst <= leftLast || leftLast < 0 || rightFirst == len(columns) {
 			return false
 		}
-		figures := newRow([]word{*left}).isNumeric() && newRow([]word{*right}).isNumeric() && len(r.words) < 2*len(columns) && r.isNumeric()
+		figures := newRow([]word{*left}).isNumeric() && newRow([]word{*right}).isNumeric() &&
+			len(r.words) < 2*len(columns) &&
+			r.isNumeric()
 		return figures || right.Left-left.Right > 0.45*right.size && !right.font.Mono
 	})
 }
 
 func nearest(columns []column, x float64) int {
 	distance := func(c column) float64 { return max(c.left-x, x-c.right) }
-	return slices.Index(columns, slices.MinFunc(columns, func(a, b column) int { return cmp.Compare(distance(a), distance(b)) }))
+	return slices.Index(
+		columns, slices.MinFunc(columns, func(a, b column) int { return cmp.Compare(distance(a), distance(b)) }),
+	)
 }

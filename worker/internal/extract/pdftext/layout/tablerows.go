@@ -55,7 +55,9 @@ func (m *rowMaker) survey() {
 	for i, line := range m.lines {
 		if i > 0 {
 			above, below := m.rows[i-1].midY(), m.rows[i].midY()
-			m.ruled[i] = slices.ContainsFunc(between(m.level, above, below), func(r rule) bool { return m.partsRows(r, i) })
+			m.ruled[i] = slices.ContainsFunc(
+				between(m.level, above, below), func(r rule) bool { return m.partsRows(r, i) },
+			)
 			if line[0].first == 0 && len(line) > 1 {
 				steps = append(steps, m.rows[i].y-m.rows[i-1].y)
 			}
@@ -66,7 +68,8 @@ func (m *rowMaker) survey() {
 		if line[0].first == 0 && len(line) > 1 && !startsLower(line[0].text()) {
 			starts++
 		}
-		if firstFigures < 0 && i > 0 && line[0].first == 0 && 2*countFigures(line) >= m.columns-1 && countFigures(line) > 0 {
+		if firstFigures < 0 && i > 0 && line[0].first == 0 && 2*countFigures(line) >= m.columns-1 &&
+			countFigures(line) > 0 {
 			firstFigures = i
 		}
 	}
@@ -90,7 +93,8 @@ func (m *rowMaker) partsRows(r rule, line int) bool {
 		return false
 	}
 	above := m.rows[line-1]
-	underlines := r.at < above.y+0.22*above.size && slices.ContainsFunc(above.words, func(w word) bool { return near(w.Left, r.from, 1.5) }) &&
+	underlines := r.at < above.y+0.22*above.size &&
+		slices.ContainsFunc(above.words, func(w word) bool { return near(w.Left, r.from, 1.5) }) &&
 		slices.ContainsFunc(above.words, func(w word) bool { return near(w.Right, r.to, 3) })
 	return !underlines
 }

@@ -79,8 +79,9 @@ func continues(last, g *Glyph) bool {
 		return near(last.Run.Angle, g.Run.Angle, 0.1) && math.Hypot(g.X-last.X, g.Y-last.Y) < 2*size
 	}
 	gap := -last.Box.overlapX(g.Box)
-	sameStyle := last.Run == g.Run || near(last.Run.Size, g.Run.Size, 0.05*size) && last.Run.Tag.Cell == g.Run.Tag.Cell &&
-		last.Run.Font.Bold == g.Run.Font.Bold && last.Run.Font.Mono == g.Run.Font.Mono
+	sameStyle := last.Run == g.Run ||
+		near(last.Run.Size, g.Run.Size, 0.05*size) && last.Run.Tag.Cell == g.Run.Tag.Cell &&
+			last.Run.Font.Bold == g.Run.Font.Bold && last.Run.Font.Mono == g.Run.Font.Mono
 	forward := g.X > last.X-0.5*size || isRightToLeft(g.Char) || isRightToLeft(last.Char)
 	return sameStyle && forward && near(last.Y, g.Y, leastShift*size) && !g.Spaced && gap < 2*wordGap*size &&
 		isRightToLeft(last.Char) == isRightToLeft(g.Char)
@@ -124,8 +125,9 @@ func markScripts(words []word) {
 			size = max(size, base.Height()) // the second part of one script
 		}
 		underStart := near(w.Left, base.Left, 0.1*size) && base.script == onBaseline // a line of small print
-		if w.turned || base.turned || underStart || w.size > scriptScale*size || -w.overlapX(base.Box) > 0.35*size ||
-			w.overlapX(base.Box) > 0.9*size || math.Abs(shift)*base.size < leastShift*size || math.Abs(shift)*base.size > mostShift*size {
+		overlap, rise := w.overlapX(base.Box), math.Abs(shift)*base.size
+		misplaced := overlap < -0.35*size || overlap > 0.9*size || rise < leastShift*size || rise > mostShift*size
+		if w.turned || base.turned || underStart || misplaced || w.size > scriptScale*size {
 			return false
 		}
 		if w.script = raised; shift < 0 {
@@ -148,7 +150,8 @@ func addLinks(words []word, links []Link) {
 	const mostPairs = 5_000_000
 	for _, link := range links[:min(len(links), mostPairs/(len(words)+1))] {
 		for i := range words {
-			if w := &words[i]; link.Top <= w.midY() && w.midY() <= link.Bottom && link.overlapX(w.Box) > 0.4*min(w.Width(), link.Width()) {
+			if w := &words[i]; link.Top <= w.midY() && w.midY() <= link.Bottom &&
+				link.overlapX(w.Box) > 0.4*min(w.Width(), link.Width()) {
 				w.link = link.URL
 			}
 		}

@@ -46,8 +46,12 @@ func (w *writer) heading(b *block, level int) {
 }
 
 func (w *writer) block(b *block) {
-	if bullet, size := utf8.DecodeRuneInString(b.text); b.kind == item && (isBullet(string(bullet)) || strings.ContainsRune("-–*o", bullet)) {
-		if text, found := strings.CutPrefix(w.join(b.lines), b.text[:size]); found && !strings.HasPrefix(text, ".") && !strings.HasPrefix(text, ")") {
+	bullet, size := utf8.DecodeRuneInString(b.text)
+	if b.kind == item &&
+		(isBullet(string(bullet)) || strings.ContainsRune("-–*o", bullet)) {
+		text, found := strings.CutPrefix(w.join(b.lines), b.text[:size])
+		if found && !strings.HasPrefix(text, ".") &&
+			!strings.HasPrefix(text, ")") {
 			w.item(b, text)
 			return
 		}

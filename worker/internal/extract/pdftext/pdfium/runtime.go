@@ -72,7 +72,9 @@ func (r *Runtime) compile(ctx context.Context) (err error) {
 	host := r.wasm.NewHostModuleBuilder("env")
 	exporter.ExportFunctions(host)
 	imports.NewFunctionExporter().ExportFunctions(host)
-	host.NewFunctionBuilder().WithGoFunction(api.GoFunc(tick), []api.ValueType{api.ValueTypeI32}, nil).Export(tickImport)
+	host.NewFunctionBuilder().
+		WithGoFunction(api.GoFunc(tick), []api.ValueType{api.ValueTypeI32}, nil).
+		Export(tickImport)
 	_, err = host.Instantiate(ctx)
 	return err
 }

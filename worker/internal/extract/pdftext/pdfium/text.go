@@ -47,7 +47,10 @@ func (p *openPage) readText() {
 		if i == 0 || objects[i] != objects[i-1] {
 			r = runs[objects[i]]
 		}
-		g := layout.Glyph{Char: character(rune(codes[i]), unmapped[i] != 0, r != nil && r.Font.IsFormula()), Box: p.toView.rect(boxes.values(i))}
+		g := layout.Glyph{
+			Char: character(rune(codes[i]), unmapped[i] != 0, r != nil && r.Font.IsFormula()),
+			Box:  p.toView.rect(boxes.values(i)),
+		}
 		g.X, g.Y = p.toView.point(origins.values(i).double(0), origins.values(i).double(1))
 		if utf16.IsSurrogate(g.Char) && i+1 < len(codes) && utf16.IsSurrogate(rune(codes[i+1])) {
 			i++
