@@ -178,7 +178,7 @@ run "firestore_expires_and_indexes_only_what_it_should" {
   command = plan
 
   assert {
-    condition     = [for key, field in google_firestore_field.this : key if length(field.ttl_config) > 0] == ["budgets.expires", "calls.expires", "robots.expires", "tickets.expires"]
+    condition     = [for key, field in google_firestore_field.this : key if length(field.ttl_config) > 0] == ["budgets.expires", "calls.expires", "robots.expires", "site_leases.expires", "tickets.expires"]
     error_message = "Everything but the ledger and the operator's settings must expire."
   }
 
@@ -187,7 +187,7 @@ run "firestore_expires_and_indexes_only_what_it_should" {
       for key, field in google_firestore_field.this : [for index in field.index_config[0].indexes : "${key} ${coalesce(index.order, index.array_config)}"]
       ]) == [
       "calls.account ASCENDING", "calls.account_shard ASCENDING", "calls.marks CONTAINS", "calls.position ASCENDING",
-      "ledger.account_position ASCENDING", "ledger.position ASCENDING",
+      "ledger.account_position ASCENDING", "ledger.position ASCENDING", "site_leases.noticed_at ASCENDING",
     ]
     error_message = "Only the fields that are queried may have an index, and no TTL field."
   }
