@@ -33,7 +33,7 @@ func decode(source Source) string {
 		enc = encodingOf(mimetype.Detect(source.sample()).String())
 	}
 	if enc == nil {
-		enc = unicode.UTF8
+		enc = encoding.Nop
 	}
 	// These decoders replace what they cannot read, and so never fail.
 	decoded, _, _ := transform.Bytes(unicode.BOMOverride(enc.NewDecoder()), source.Body)
@@ -61,7 +61,7 @@ func (s Source) sample() []byte {
 func encodingOfXML(start []byte) (enc encoding.Encoding) {
 	decoder := xml.NewDecoder(bytes.NewReader(bytes.TrimSpace(start)))
 	decoder.CharsetReader = func(label string, input io.Reader) (io.Reader, error) {
-		enc, _ = charset.Lookup(label)
+		enc = encodingNamed(label)
 		return input, nil
 	}
 	_, _ = decoder.RawToken() // it calls CharsetReader if the first token is such a declaration
@@ -76,11 +76,21 @@ func encodingOf(contentType string) encoding.Encoding {
 		if !strings.EqualFold(strings.TrimSpace(name), "charset") {
 			continue
 		}
-		if enc, _ := charset.Lookup(strings.Trim(value, `"' `)); enc != nil {
+		if enc := encodingNamed(strings.Trim(value, `"' `)); enc != nil {
 			return enc
 		}
 	}
 	return nil
+}
+
+// encodingNamed returns the encoding that a label stands for, or nil. UTF-8 needs no decoding, since decode mends
+// whatever is invalid.
+func encodingNamed(label string) encoding.Encoding {
+	enc, name := charset.Lookup(label)
+	if name == "utf-8" {
+		return encoding.Nop
+	}
+	return enc
 }
 
 // refuseBinary answers for an image or an archive that is served as text or HTML.

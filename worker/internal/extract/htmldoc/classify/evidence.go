@@ -76,7 +76,7 @@ type block struct {
 // sums are running totals over blocks, so that any range of them is a difference.
 type sums struct{ words, linked, prose, images, headings, prices float32 }
 
-func (s sums) minus(t sums) sums {
+func (s *sums) minus(t *sums) sums {
 	return sums{
 		s.words - t.words,
 		s.linked - t.linked,
@@ -254,11 +254,11 @@ func (e *Evidence) within(node int32) sums {
 	return e.upTo(n.To).minus(e.upTo(n.From))
 }
 
-func (e *Evidence) upTo(block int32) sums {
+func (e *Evidence) upTo(block int32) *sums {
 	if int(block) == len(e.blocks) {
-		return e.all
+		return &e.all
 	}
-	return e.blocks[block].before
+	return &e.blocks[block].before
 }
 
 func (e *Evidence) marksOf(block int) marks { return e.nodes[e.page.Blocks[block].Box].marks }

@@ -40,6 +40,41 @@ func TestSkippingScriptTextChangesNothingElse(t *testing.T) {
 	})
 }
 
+func TestLiftingAttributesChangesNothing(t *testing.T) {
+	const plain = ` title="long enough to be lifted" class="a > b"`
+	rapid.Check(t, func(t *rapid.T) {
+		page := joined(t, `<p`+plain+`>|<a`+plain+`>|<b`+plain+`>|<td`+plain+`|<body`+plain+`>|<br`+plain+`/>|`+plain+
+			`|<input type="hidden"`+plain+`>|<g viewbox="1"`+plain+`>| title='again "'| ID="x"| id="&amp;"| id="`+"\r\x00"+`"| hidden|`+
+			`<table>|<select>|<svg>|</svg>|<foreignObject>|<textarea>|</textarea>|<!--|-->|</a>|</p>|<div>|"|=|/|>|x`, 14)
+		want, err := html.Parse(strings.NewReader(page))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got, want := withoutScriptText(Scan(page).Parse(context.Background())), withoutScriptText(want); got != want {
+			t.Fatalf("%s\ngave %s\nwant %s", page, got, want)
+		}
+	})
+}
+
+func TestTextThatTheScanTakesForATagStaysAsItIs(t *testing.T) {
+	const text = `</svg><p title="long enough to be lifted">`
+	survey := Scan(`<svg><p><title>` + text + `</title>`)
+	if survey.lifted != 1 {
+		t.Fatalf("%d attributes were lifted, so the page tests nothing", survey.lifted)
+	}
+	if got := cascadia.Query(survey.Parse(t.Context()), cascadia.MustCompile("title")).FirstChild.Data; got != text {
+		t.Errorf("the text became %s", got)
+	}
+}
+
+func TestAFormFieldInAnUnclosedDrawingKeepsItsText(t *testing.T) {
+	const text = `</svg><script>alert(1)`
+	root := Scan(`<svg><p><textarea>` + text).Parse(t.Context())
+	if got := cascadia.Query(root, cascadia.MustCompile("textarea")).FirstChild.Data; got != text {
+		t.Errorf("the text became %s", got)
+	}
+}
+
 func TestSelectorsMatchAsCascadiaDoes(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		root := Scan(joined(t, `<div>|</div>|<p class=a>|<b title="x > y">|</b>|<i class="1">|</i>`, 25)).Parse(context.Background())

@@ -4,7 +4,7 @@ package dom
 import (
 	"context"
 	"io"
-	"slices"
+	
 	"strings"
 	"time"
 
@@ -50,32 +50,61 @@ func (s *Survey) parseDocument(ctx context.Context) *html.Node {
 	if !s.explosive {
 		standard, cancel := context.WithTimeout(ctx, patience+time.Duration(s.bytes)*patiencePerByte)
 		defer cancel()
-		if root, err := html.Parse(&reader{ctx: standard, parts: slices.Clone(s.parts)}); err == nil {
+		root, err := html.Parse(&reader{Survey: s, ctx: standard, lifting: true})
+		if err == nil && !s.restore(root) {
+			root, err = html.Parse(&reader{Survey: s, ctx: standard})
+		}
+		if err == nil {
 			return root
 		}
 	}
 	root := &html.Node{Type: html.DocumentNode}
-	parseSimply(root, &reader{ctx: ctx, parts: s.parts})
+	parseSimply(root, &reader{Survey: s, ctx: ctx})
 	return root
 }
 
-// reader reads parts of a page until its context ends.
+// reader reads a page without its gaps, until its context ends.
 type reader struct {
-	ctx   context.Context
-	parts []string
+	*Survey
+	ctx     context.Context
+	lifting bool   // it writes marks in place of plain attributes
+	at      int    // in the source
+	next    int    // the gap that comes next
+	ready   []byte // read from the source, and not yet handed on
+	buffer  []byte // that ready is a part of
 }
 
 func (r *reader) Read(p []byte) (int, error) {
-	for len(r.parts) > 0 && r.parts[0] == "" {
-		r.parts = r.parts[1:]
+	if len(r.ready) == 0 {
+		if r.fill(); len(r.ready) == 0 {
+			return 0, io.EOF
+		}
+		if err := r.ctx.Err(); err != nil {
+			return 0, err
+		}
 	}
-	if len(r.parts) == 0 {
-		return 0, io.EOF
-	}
-	if err := r.ctx.Err(); err != nil {
-		return 0, err
-	}
-	n := copy(p[:min(len(p), readSize)], r.parts[0])
-	r.parts[0] = r.parts[0][n:]
+	n := copy(p, r.ready)
+	r.ready = r.ready[n:]
 	return n, nil
+}
+
+// fill makes about readSize bytes ready. The last gap always reaches the source's end.
+func (r *reader) fill() {
+	r.buffer = r.buffer[:0]
+	for r.next < len(r.gaps) && len(r.buffer) < readSize {
+		g := r.gaps[r.next]
+		end := min(int(g.from), r.at+readSize)
+		r.buffer, r.at = append(r.buffer, r.source[r.at:end]...), end
+		if end < int(g.from) {
+			break
+		}
+		if g.lifted && r.lifting {
+			r.buffer = appendMark(r.buffer, r.next)
+		}
+		if !g.lifted || r.lifting {
+			r.at = int(g.to)
+		}
+		r.next++
+	}
+	r.ready = r.buffer
 }

@@ -26,17 +26,24 @@ type Survey struct {
 	// Cut says that the page went past a limit, and that its rest is left out.
 	Cut bool
 
-	parts     []string // the page without what nothing reads: half of a typical page
-	bytes     int      // of the parts
+	source    string
+	gaps      []gap // in the order of the source
+	bytes     int   // of the source, less what nothing reads: half of a typical page
+	lifted    int   // attributes
 	explosive bool     // unclosed formatting could multiply the size of the tree
 	noscript  bool
+}
+
+// gap is a stretch of the source that the parser is spared.
+type gap struct {
+	from, to int32
+	// lifted is true of attributes that are put back afterwards. The rest is what nothing reads.
+	lifted bool
 }
 
 // scanner is a survey in the making.
 type scanner struct {
 	Survey
-	source      string
-	kept        int  // where the part in hand begins
 	trusted     bool // the scan is sure to agree with the tokenizer on what is a tag
 	foreign     int  // the open <svg> and <math> elements
 	unclosed    map[atom.Atom]int
@@ -47,7 +54,7 @@ type scanner struct {
 
 // Scan surveys a page.
 func Scan(source string) *Survey {
-	s := scanner{source: source, trusted: true, unclosed: map[atom.Atom]int{}}
+	s := scanner{Survey: Survey{source: source, bytes: len(source)}, trusted: true, unclosed: map[atom.Atom]int{}}
 	s.drop(s.tags(), len(source))
 	if s.explosive = s.reopened > mostReopened; !s.explosive {
 		s.Elements += s.reopened
@@ -60,8 +67,8 @@ func (s *Survey) Bytes() int { return s.bytes }
 
 // drop leaves the source from one index up to another out.
 func (s *scanner) drop(from, to int) {
-	s.parts, s.bytes = append(s.parts, s.source[s.kept:from]), s.bytes+from-s.kept
-	s.kept = to
+	s.gaps = append(s.gaps, gap{from: int32(from), to: int32(to)})
+	s.bytes -= to - from
 }
 
 // tags reads the page's tags, and returns where a limit stopped it, or else the page's end.
@@ -76,9 +83,10 @@ func (s *scanner) tags() int {
 			s.Texts++
 		}
 		name, closing, isTag := tagAt(source, start)
-		attributes := 0
+		var attributes int
+		var plain gap
 		if isTag {
-			at, attributes = endOfTag(source, start)
+			at, attributes, plain = endOfTag(source, start)
 		} else {
 			at = endOfOther(source, start)
 		}
@@ -94,30 +102,29 @@ func (s *scanner) tags() int {
 			s.Cut, s.Attributes = true, s.Attributes-attributes
 			return start
 		}
-		if isTag {
-			at = s.tag(name, closing, start, at)
+		if !isTag {
+			continue
 		}
+		if plain.lifted && !closing && s.trusted && s.foreign == 0 && canLift(name) {
+			s.gaps, s.lifted = append(s.gaps, plain), s.lifted+attributes
+		}
+		at = s.tag(name, closing, start, at)
 	}
 }
 
 // tag takes note of the tag between two indexes, and returns where the scan goes on.
 func (s *scanner) tag(name atom.Atom, closing bool, start, end int) int {
 	tag := s.source[start:end]
+	if isFormatting(name) {
+		s.formatting(name, closing)
+		return end
+	}
 	switch name {
 	case atom.Svg, atom.Math:
 		if closing {
 			s.foreign = max(s.foreign-1, 0)
 		} else if !strings.HasSuffix(tag, "/>") {
 			s.foreign++
-		}
-	case atom.B, atom.Big, atom.Code, atom.Em, atom.Font, atom.I, atom.Nobr, atom.S, atom.Small, atom.Strike,
-		atom.Strong, atom.Tt, atom.U:
-		if !closing {
-			s.unclosed[name]++
-			s.open++
-		} else if s.unclosed[name] > 0 {
-			s.unclosed[name]--
-			s.open--
 		}
 	case atom.Plaintext:
 		s.trusted = false
@@ -126,6 +133,10 @@ func (s *scanner) tag(name atom.Atom, closing bool, start, end int) int {
 		s.noscript = s.noscript || name == atom.Noscript
 		if !closing && s.foreign == 0 {
 			return s.rawText(name, tag, end)
+		}
+		// A drawing has none of the others. So the parser has probably left it, though its end tag is yet to come.
+		if !closing && name != atom.Script && name != atom.Style && name != atom.Title {
+			s.trusted = false
 		}
 	case 0:
 		if s.foreign > 0 && s.trusted && strings.HasPrefix(tag, "<path ") {
@@ -139,6 +150,27 @@ func (s *scanner) tag(name atom.Atom, closing bool, start, end int) int {
 	return end
 }
 
+// isFormatting is true of the elements that the parser reopens in each new block while they are unclosed. Links are
+// left out, because a link closes the one before it.
+func isFormatting(name atom.Atom) bool {
+	switch name {
+	case atom.B, atom.Big, atom.Code, atom.Em, atom.Font, atom.I, atom.Nobr, atom.S, atom.Small, atom.Strike,
+		atom.Strong, atom.Tt, atom.U:
+		return true
+	}
+	return false
+}
+
+func (s *scanner) formatting(name atom.Atom, closing bool) {
+	if !closing {
+		s.unclosed[name]++
+		s.open++
+	} else if s.unclosed[name] > 0 {
+		s.unclosed[name]--
+		s.open--
+	}
+}
+
 // rawText passes the text of an element in which tags do not count, and drops it if nothing reads it.
 func (s *scanner) rawText(name atom.Atom, tag string, start int) (end int) {
 	text := rawText(s.source[start:], name.String())
@@ -147,8 +179,7 @@ func (s *scanner) rawText(name atom.Atom, tag string, start int) (end int) {
 	case atom.Script:
 		// After "<!--" and "<script", the next end tag does not end a script.
 		_, comment, found := strings.Cut(text, "<!--")
-		if found &&
-			strings.Contains(strings.ToLower(comment), "<script") {
+		if found && strings.Contains(strings.ToLower(comment), "<script") {
 			s.trusted = false
 		}
 		if s.trusted && !strings.Contains(tag, "ld+json") && !strings.Contains(tag, "math/tex") {

@@ -76,11 +76,22 @@ func endOfComment(source string, start int) int {
 	}
 }
 
-// endOfTag returns the index after a tag's ">". A quote counts only where an attribute's value starts.
-func endOfTag(source string, at int) (end, attributes int) {
-	for at += 2; at < len(source) && !endsName(source[at]); {
-		at++
+// endOfTag returns the index after a tag's ">". If its attributes can be lifted, plain says where they are.
+func endOfTag(source string, start int) (end, attributes int, plain gap) {
+	from := start + len("<a")
+	for from < len(source) && !endsName(source[from]) {
+		from++
 	}
+	to, plainCount := plainAttributes(source, from)
+	end, others := endOfAttributes(source, to)
+	if others == 0 && plainCount <= mostLifted && to-from >= shortestLifted && isLiteral(source[from:to]) {
+		plain = gap{from: int32(from), to: int32(to), lifted: true}
+	}
+	return end, plainCount + others, plain
+}
+
+// endOfAttributes returns the index after the ">" that ends them. A quote counts only where a value starts.
+func endOfAttributes(source string, at int) (end, attributes int) {
 	for named := false; at < len(source); {
 		c := source[at]
 		at++
