@@ -49,19 +49,19 @@ func newFetcher(identity egress.Identity, keys *botauth.Keys) *fetcher {
 func family(cfg Config) *fetcher {
 	f := newFetcher(cfg.Valet, cfg.Keys)
 	f.Key, f.Token = "family", cfg.Valet.Family
-	for _, name := range tools.FamilyNames() {
-		list, does := &f.Clients, ""
-		switch name {
-		case "scrape":
-			list, does = &f.Readers, "Reads one page over plain HTTP and runs no scripts."
-		case "render":
-			list, does = &f.Readers, "Opens one page in Chromium and reads its text."
-		case "screenshot":
-			list, does = &f.Readers, "Opens one page in Chromium and takes a picture of it."
-		case "uptime":
+	for _, t := range tools.Family() {
+		list, does := &f.Readers, "Reads one page over plain HTTP and runs no scripts."
+		switch {
+		case t.Provider:
+			list, does = &f.Clients, ""
+		case t.Name == "uptime":
 			list, does = &f.Probes, "Sends one request to see whether a URL answers, and reads none of the body."
+		case t.Name == "screenshot":
+			does = "Opens one page in Chromium and takes a picture of it."
+		case t.Browser:
+			does = "Opens one page in Chromium and reads its text."
 		}
-		*list = append(*list, tool{fetch.FamilyProfile(cfg.Valet, name), name, does})
+		*list = append(*list, tool{fetch.FamilyProfile(cfg.Valet, t.Name), t.Name, does})
 	}
 	return f
 }

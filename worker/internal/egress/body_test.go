@@ -97,8 +97,8 @@ func TestStalledBodiesGiveWayOnlyWhenTheirRoomIsNeeded(t *testing.T) {
 		}
 		for range 8 {
 			go stall()
+			time.Sleep(time.Millisecond) // so that they take their room in one order on every run
 		}
-		synctest.Wait()
 		for size, longest := range map[int]time.Duration{10_000: 0, 1 << 20: 0, len(large): 5 * time.Second} {
 			began := time.Now()
 			body, err := egress.ReadBody(ctx, response("", io.NopCloser(bytes.NewReader(large[:size]))), 10<<20)

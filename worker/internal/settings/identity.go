@@ -15,7 +15,7 @@ const webFetchVersion = "0.1"
 
 // Identities is how the fetchers name themselves to site owners.
 type Identities struct {
-	// Family begins the product token of nine tools, as in Valet-Scrape.
+	// Family begins the product token of every tool but webfetch, as in Valet-Scrape.
 	Family string `env:"VALET_FAMILY" envDefault:"Valet"`
 	// ContactURL is the link in their User-Agent, and ContactEmail is on that page.
 	ContactURL   string `env:"VALET_CONTACT_URL" envDefault:"https://askvalet.ai/bot"`

@@ -34,6 +34,9 @@ type Info struct {
 	// for up to MaxQueueWait and then applies Call.Timeout itself. For any other,
 	// the context already ends at the time limit.
 	Browser bool
+	// Provider marks a tool that asks only a data provider's API. The bot page tells site owners that any other tool
+	// visits their sites.
+	Provider bool
 }
 
 // Tool is one tool, with its types erased.

@@ -48,10 +48,16 @@ func List(p Parts) []tool.Tool {
 	}
 }
 
-// Names returns the name of every tool. Building a tool does no I/O and uses none of its parts.
-func Names() []string { return tool.Names(List(Parts{Browsers: &browser.Pool{}})) }
+// described returns tools that can be asked about and not run. Building a tool does no I/O and uses none of its parts.
+func described() []tool.Tool { return List(Parts{Browsers: &browser.Pool{}}) }
 
-// FamilyNames returns the tools that go by the family's identity. webfetch has an identity of its own.
-func FamilyNames() []string {
-	return slices.DeleteFunc(Names(), func(name string) bool { return name == shared.WebFetchArgs{}.Tool() })
+// Names returns the name of every tool.
+func Names() []string { return tool.Names(described()) }
+
+// Family describes the tools that go by the family's identity. webfetch has an identity of its own.
+func Family() []tool.Tool {
+	return slices.DeleteFunc(described(), func(t tool.Tool) bool { return t.Name == shared.WebFetchArgs{}.Tool() })
 }
+
+// FamilyNames returns the names of those tools.
+func FamilyNames() []string { return tool.Names(Family()) }

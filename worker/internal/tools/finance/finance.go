@@ -24,6 +24,7 @@ const (
 // Tool returns the finance tool.
 func Tool(env provider.Env) tool.Tool {
 	info := tool.Info{
+		Provider: true,
 		Description: "Get the latest price of a stock by its ticker symbol, with the day's change, open, high and low. " +
 			"It takes a symbol such as AAPL, not a company's name. For currencies, use fx_convert.",
 		Positional: []string{"symbol"},

@@ -26,6 +26,7 @@ const (
 // Tool returns the fx_convert tool.
 func Tool(env provider.Env) tool.Tool {
 	info := tool.Info{
+		Provider: true,
 		Description: "Convert an amount between currencies at the European Central Bank's daily reference rate, the latest or a past day's. " +
 			"It covers about 30 major currencies since 1999, and no cryptocurrencies. The rates are not live trading prices.",
 		Positional: []string{"amount", "from", "to"},

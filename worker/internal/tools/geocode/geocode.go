@@ -22,6 +22,7 @@ const (
 // Tool returns the geocode tool.
 func Tool(env provider.Env) tool.Tool {
 	info := tool.Info{
+		Provider: true,
 		Description: "Find the coordinates of an address or place, or the address at a latitude and longitude. " +
 			"Give either query, or lat and lon. The data is OpenStreetMap's: show the attribution with it.",
 		Positional: []string{"query"},

@@ -46,6 +46,7 @@ func (q query) get(ctx context.Context, path ...string) (*provider.Response, err
 // Tool returns the package_lookup tool.
 func Tool(env provider.Env) tool.Tool {
 	info := tool.Info{
+		Provider: true,
 		Description: "Look up a package on npm, PyPI, the Go module proxy or crates.io: its latest or a given version, licence and dependencies, and whether it is deprecated or yanked. " +
 			"Use it to check that a package or version exists before you recommend or install it.",
 		Positional: []string{"ecosystem", "name", "version"},

@@ -26,6 +26,7 @@ type engine func(context.Context, *provider.Client, *tool.Call, shared.SearchArg
 // Tool returns the search tool.
 func Tool(env provider.Env) tool.Tool {
 	info := tool.Info{
+		Provider: true,
 		Description: "Search the web, and get each result's title, URL and snippet. " +
 			"Use it to find pages when you have no URL, then read the best ones with scrape. For recent events, set freshness.",
 		Positional: []string{"query"},
