@@ -14,7 +14,7 @@ var weights []byte
 // Model is what training learns.
 type Model struct {
 	Features      []Feature // what it was trained with, in the order of a Table's columns
-	Entries       []Entry
+	Entries       Entries
 	First, Second Forest
 }
 
