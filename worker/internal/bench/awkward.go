@@ -58,14 +58,16 @@ func asMuchAsPossible(url string, timeout time.Duration) shared.ScrapeArgs {
 	return shared.ScrapeArgs{URL: url, MaxChars: 1_000_000, Convert: true, TimeoutS: timeout.Seconds()}
 }
 
-// eachShape reads each shape alone, at a tenth of the size limit and at the limit.
+// eachShape reads each shape alone, at the size limit and at a tenth of it. It gives the worker's peak after one page,
+// and after thirteen, when the garbage of the earlier ones counts too.
 func (b *bench) eachShape() (all error) {
 	for _, s := range shapes() {
 		all = errors.Join(all, b.withDeployedWorker(func(valet *process) error {
 			small, large := b.awkwardURL(s, largeBytes/10), b.awkwardURL(s, largeBytes)
 			var costs []time.Duration
-			// The first warms the worker up. Ten small pages then cost as much garbage collection as they cause.
-			for _, urls := range [][]string{{small}, slices.Repeat([]string{small}, 10), {large}} {
+			var peaks []int
+			// The first two warm the worker up. Ten small pages then cost as much garbage collection as they cause.
+			for _, urls := range [][]string{{large}, {small}, slices.Repeat([]string{small}, 10), {large}} {
 				before := valet.cpu()
 				for _, url := range urls {
 					if _, err := valet.post("bench", asMuchAsPossible(url, time.Minute)); err != nil {
@@ -73,10 +75,11 @@ func (b *bench) eachShape() (all error) {
 					}
 				}
 				costs = append(costs, (valet.cpu()-before)/time.Duration(len(urls)))
+				peaks = append(peaks, valet.peakMiB())
 			}
 			stats, err := valet.stats()
-			report(s.name, "%3d MiB, %5.0f ms, %4.1f times the CPU of a tenth; %d of 12 ok",
-				valet.peakMiB(), ms(costs[2]), ratio(costs[2], costs[1]), stats.OK)
+			report(s.name, "%3d MiB, and %3d in a row; %5.0f ms, %4.1f times the CPU of a tenth; %d of 13 ok",
+				peaks[0], peaks[3], ms(costs[3]), ratio(costs[3], costs[2]), stats.OK)
 			return err
 		}))
 	}

@@ -35,9 +35,11 @@ func decode(source Source) string {
 	if enc == nil {
 		enc = encoding.Nop
 	}
+	var decoded strings.Builder
+	decoded.Grow(len(source.Body))
 	// These decoders replace what they cannot read, and so never fail.
-	decoded, _, _ := transform.Bytes(unicode.BOMOverride(enc.NewDecoder()), source.Body)
-	text := string(decoded)
+	_, _ = io.Copy(&decoded, transform.NewReader(bytes.NewReader(source.Body), unicode.BOMOverride(enc.NewDecoder())))
+	text := decoded.String()
 	if !utf8.ValidString(text) { // far quicker than mending
 		text = strings.ToValidUTF8(text, "\uFFFD")
 	}
