@@ -4,7 +4,7 @@ package dom
 import (
 	"context"
 	"io"
-	
+
 	"strings"
 	"time"
 

@@ -30,7 +30,7 @@ type Survey struct {
 	gaps      []gap // in the order of the source
 	bytes     int   // of the source, less what nothing reads: half of a typical page
 	lifted    int   // attributes
-	explosive bool     // unclosed formatting could multiply the size of the tree
+	explosive bool  // unclosed formatting could multiply the size of the tree
 	noscript  bool
 }
 
