@@ -4,7 +4,6 @@ package dom
 import (
 	"context"
 	"io"
-
 	"strings"
 	"time"
 
