@@ -33,14 +33,16 @@ type Source struct {
 
 // Extractor reads pages. It is safe for concurrent use.
 type Extractor struct {
-	pdf *pdf.Engine
+	pdf     *pdf.Engine
+	formats []format
 }
 
 // New returns an extractor. pdfCache is the folder for the PDF engine's
 // compiled code; if it is empty, the user's cache folder is used.
 func New(pdfCache string) *Extractor {
 	mimetype.SetLimit(sniffedBytes) // the library has one limit for the whole process
-	return &Extractor{pdf: pdf.New(pdfCache)}
+	engine := pdf.New(pdfCache)
+	return &Extractor{pdf: engine, formats: formats(engine)}
 }
 
 // Warm compiles the PDF engine into its cache folder, from where later processes load it in a fraction of the time.
@@ -75,6 +77,7 @@ func (e *Extractor) extract(source Source, request Request, meter *document.Mete
 	}
 	file := read.File{URL: source.URL, MediaType: media, Body: source.Body, Cut: source.Cut, Part: request.part}
 	to := document.NewBuilder(meter, source.URL)
+	refresh := to.Base.Elsewhere(meta.RefreshTarget(source.Refresh)) // before the file names another base
 	err = e.read(file, source, request.convert, to)
 	// A reader that was stopped may take that for a fault of the file's.
 	meter.Stop(meter.Context().Err())
@@ -90,8 +93,8 @@ func (e *Extractor) extract(source Source, request Request, meter *document.Mete
 		doc.Warn(shared.WarnBodyCut)
 		doc.Incomplete = true
 	}
-	if target := document.NewBase(source.URL).Elsewhere(meta.RefreshTarget(source.Refresh)); target != "" {
-		doc.Metadata.RefreshURL = target
+	if refresh != "" {
+		doc.Metadata.RefreshURL = refresh
 		doc.Warn(shared.WarnMetaRefresh)
 	}
 	page, err := pageOf(doc, request, meter)
@@ -104,7 +107,7 @@ func (e *Extractor) extract(source Source, request Request, meter *document.Mete
 
 // read gives a file to its reader.
 func (e *Extractor) read(file read.File, source Source, convert bool, to *document.Builder) (err error) {
-	for _, f := range e.formats() {
+	for _, f := range e.formats {
 		switch {
 		case !f.takes(file.MediaType, file.URL), f.traits&converts != 0 && !convert:
 			continue

@@ -37,19 +37,19 @@ func (k Kinds) Accept() string {
 
 // Refuse returns unsupported_content if a body with this Content-Type is not worth reading.
 func (k Kinds) Refuse(contentType string) error {
-	if media := mediaType(contentType); !isGeneric(media) && (k == HTMLOrPlain || !isAmong(media, gzipTypes)) {
+	if media := mediaType(contentType); !isGeneric(media) && (k == HTMLOrPlain || !gzipTypes.has(media)) {
 		return k.refuse(media)
 	}
 	return nil
 }
 
 func (k Kinds) refuse(media string) error {
-	if k == HTMLOrPlain && !isAmong(media, htmlTypes+" text/plain") {
+	if k == HTMLOrPlain && !htmlTypes.has(media) && media != "text/plain" {
 		return shared.Errorf(
 			shared.UnsupportedContent, "the page is %.100q, and this tool reads only HTML and plain text", media,
 		)
 	}
-	if !slices.ContainsFunc(new(Extractor).formats(), func(f format) bool { return f.takes(media, "") }) {
+	if !slices.ContainsFunc(knownFormats, func(f format) bool { return f.takes(media, "") }) {
 		return shared.Errorf(shared.UnsupportedContent, "the page is %.100q, not text, HTML, JSON, XML or PDF, "+
 			"nor an Office, OpenDocument or EPUB file, nor a PNG, JPEG, GIF or WebP image", media)
 	}

@@ -28,14 +28,14 @@ const (
 // for the first SignatureBytes, which are nil if they cannot be had.
 func (k Kinds) ReadsWhole(contentType string, head func() []byte) bool {
 	media := mediaType(contentType)
-	if k == HTMLOrPlain || isAmong(media, wholeTypes) {
+	if k == HTMLOrPlain || wholeTypes.has(media) {
 		return k != HTMLOrPlain
 	}
 	first := head()
 	if first == nil {
 		return isGeneric(media)
 	}
-	return isAmong(actualType(contentType, "", first), wholeTypes)
+	return wholeTypes.has(actualType(contentType, "", first))
 }
 
 // TooLarge returns the answer for a file of a size over MaxFileBytes. A size of 0 is not known.
@@ -62,7 +62,7 @@ func within(source Source, kinds Kinds, meter *document.Meter) (_ Source, media 
 		}
 	}
 	media = actualType(source.ContentType, source.URL, source.Body)
-	switch whole := isAmong(media, wholeTypes); {
+	switch whole := wholeTypes.has(media); {
 	case whole && source.Cut && len(source.Body) >= MaxFileBytes:
 		return source, "", TooLarge(0)
 	case !whole && len(source.Body) > MaxTextBytes:
@@ -93,7 +93,7 @@ func gunzip(source Source, kinds Kinds, meter *document.Meter) (Source, error) {
 	if len(data) == 0 && !ended || errors.Is(err, gzip.ErrChecksum) {
 		return source, read.Unreadable("is gzipped, and damaged: %v", err)
 	}
-	if source.Body, source.Cut = data, !ended; isAmong(mediaType(source.ContentType), gzipTypes) {
+	if source.Body, source.Cut = data, !ended; gzipTypes.has(mediaType(source.ContentType)) {
 		source.ContentType = ""
 	}
 	return source, nil
