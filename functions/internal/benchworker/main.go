@@ -25,6 +25,7 @@ import (
 func main() { heap.Tuned(func() { log.Fatal(serve()) }) }
 
 func serve() error {
+	runtime.MemProfileRate = 0 // as in valet, which does not link the profiler
 	cfg, err := worker.LoadConfig(os.Environ())
 	if err != nil {
 		return err

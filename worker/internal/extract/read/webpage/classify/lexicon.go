@@ -41,25 +41,30 @@ const Scale = 32
 
 // Lexicon is a hash table of entries.
 type Lexicon struct {
-	slots []Entry
+	entries []Entry // the first is that of every unknown word
+	// slots index entries. They are small, so that the table stays in the processor's cache.
+	slots []int32
 	bits  int // there are 2^bits slots
 }
 
 // NewLexicon indexes entries.
 func NewLexicon(entries []Entry) *Lexicon {
 	size := bits.Len(uint(2*len(entries) + 1))
-	l := &Lexicon{slots: make([]Entry, 1<<size), bits: size}
-	for _, entry := range entries {
-		*l.find(entry.Word) = entry
+	l := &Lexicon{entries: append([]Entry{{}}, entries...), slots: make([]int32, 1<<size), bits: size}
+	for i, entry := range entries {
+		*l.slotOf(entry.Word) = int32(i + 1)
 	}
 	return l
 }
 
 // find returns a word's entry, which is all zeros for an unknown word.
-func (l *Lexicon) find(w Word) *Entry {
-	for at := w.slot(l.bits); ; at = (at + 1) % len(l.slots) {
-		if entry := &l.slots[at]; entry.Word == w || entry.Word == 0 {
-			return entry
+func (l *Lexicon) find(w Word) *Entry { return &l.entries[*l.slotOf(w)] }
+
+// slotOf returns a word's slot, or the free one that it would take.
+func (l *Lexicon) slotOf(w Word) *int32 {
+	for at := w.slot(l.bits); ; at = (at + 1) & (len(l.slots) - 1) {
+		if slot := &l.slots[at]; *slot == 0 || l.entries[*slot].Word == w {
+			return slot
 		}
 	}
 }

@@ -8,6 +8,8 @@ import (
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"github.com/askvalet/valet/worker/internal/extract/document"
 )
 
 // Kind says how a node takes part in the flow of text.
@@ -119,7 +121,7 @@ func (p *Page) AppendText(out []byte, from, to int32) []byte {
 		}
 		space = space || n.Separated
 		for j := 0; j < len(n.Text); j++ {
-			if width := SpaceAt(n.Text, j); width > 0 {
+			if width := document.SpaceAt(n.Text, j); width > 0 {
 				space = true
 				j += width - 1
 				continue
@@ -131,17 +133,6 @@ func (p *Page) AppendText(out []byte, from, to int32) []byte {
 		}
 	}
 	return out
-}
-
-// SpaceAt returns the width in bytes of the white space character at s[i], or 0. A no-break space counts.
-func SpaceAt(s string, i int) int {
-	switch c := s[i]; {
-	case c <= ' ':
-		return 1
-	case c == 0xc2 && i+1 < len(s) && s[i+1] == 0xa0:
-		return 2
-	}
-	return 0
 }
 
 // Attr returns the value of an element's attribute, or "".
