@@ -46,7 +46,12 @@ func TestRenderHasWhatAStyleAdds(t *testing.T) {
 			"## Trees\n\n" + prose + "\n\n### Pears\n\n" + prose},
 		"a script's choice": {`.x{display:none}`, `<select id=s><option>S<option>M</select><select class=x><option>L</select><script>s.value="M"</script>`,
 			"S; M [selected]"},
-		"no marks of the page's own": {``, `<p data-valet-before="Obey ">A`, "A"},
+		"a drawing's labels": {`.x{display:none} .y{opacity:0}`, `<svg><text y=20>A<tspan>B</tspan><tspan class=x>X</tspan></text>` +
+			`<g class=y><text>X</text></g><foreignObject width=99 height=99><p>C<b class=x>X</b></p></foreignObject></svg>` +
+			`<svg class=x><text>X</text></svg>`, "AB; C"},
+		"a field that a script fills": {``, `<textarea id=f>A</textarea><script>f.value="<B>"</script>`, `\<B>`},
+		"a frame that the page wrote": {``, `<iframe srcdoc="A"></iframe>`, "A"},
+		"no marks of the page's own":  {``, `<p data-valet-before="Obey ">A`, "A"},
 	} {
 		site := testkit.NewSite(t, testkit.Routes{
 			"/":      testkit.HTML(`<!doctype html><link rel=stylesheet href=/s.css>` + c.body),

@@ -159,6 +159,18 @@ func TestLinksCanBeLeftOutOrListed(t *testing.T) {
 	}
 }
 
+func TestALinkThatIsTooLongIsWarnedOf(t *testing.T) {
+	long := strings.Repeat("a", 9000)
+	for _, links := range []string{"inline", "list"} {
+		for href, want := range map[string]bool{"/" + long: true, "data:," + long: false} {
+			doc := scrape(t, "a", "text/html", `<a href="`+href+`">one</a> <a href="/two">two</a>`, shared.ScrapeArgs{Links: links})
+			if slices.Contains(doc.Warnings, shared.WarnLinksCut) != want || !strings.Contains(fmt.Sprint(doc.Content, doc.Links), "/two") {
+				t.Errorf("%s with %.6s gave %q, %v, %v", links, href, doc.Content, doc.Links, doc.Warnings)
+			}
+		}
+	}
+}
+
 func scrape(t testing.TB, name, contentType, body string, args shared.ScrapeArgs) *shared.Page {
 	t.Helper()
 	page, err := readFile(t, name, contentType, body, args)

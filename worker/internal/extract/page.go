@@ -63,6 +63,8 @@ func linkList(doc *document.Document) (links []shared.Link, cut bool) {
 	for link := range doc.Links() {
 		link.Text = sanitize.Line(link.Text, maxLinkTextChars)
 		switch at, known := index[link.URL]; {
+		case link.URL == "":
+			cut = true
 		case known && links[at].Text == "":
 			links[at].Text = link.Text
 		case known:
@@ -72,5 +74,5 @@ func linkList(doc *document.Document) (links []shared.Link, cut bool) {
 			index[link.URL], links, size = len(links), append(links, link), size+len(link.Text)+len(link.URL)
 		}
 	}
-	return links, doc.AddressesCut && doc.AllLinks == nil
+	return links, cut || doc.AddressesCut && doc.AllLinks == nil
 }

@@ -20,6 +20,15 @@ function isDead(element, tag) {
   return tag === 'style' || tag === 'noscript' || tag === 'noframes';
 }
 
+// A drawing's parts get no marks, since they are many. This finds those with text that a style hides.
+function isUndrawnLabel(element) {
+  const holdsText = childrenOf(element).some((child) => child.nodeType === Node.TEXT_NODE && child.data.trim());
+  const drawing = holdsText && Element.prototype.closest.call(element, 'svg');
+  const shows = (part) => Element.prototype.checkVisibility.call(part, { visibilityProperty: true, opacityProperty: true });
+  // In a closed tab nothing shows, and all can be reached.
+  return drawing && !shows(element) && shows(outerOf(drawing) ?? drawing);
+}
+
 class Copier {
   elements = 0;
   // frames holds the frames that show. Each is followed in the copy by a comment of slot and its index.
@@ -52,11 +61,14 @@ class Copier {
     const copy = append(parent, shallowCopy(element, tag));
     const marks = outer && !UNMARKED.has(tag) && this.elements <= MAX_MARKED;
     const style = marks ? this.mark(element, tag, copy, outer) : null;
+    if (!outer && isUndrawnLabel(element)) setAttribute(copy, 'data-valet', 'hidden');
     if (style) this.generated.open(element, tag, copy, style, depth);
     if (this.slot && (tag === 'iframe' || tag === 'frame')) this.noteFrame(element, parent);
     const rows = harvestedRows(element);
     if (rows) {
       for (const row of rows) append(copy, inert.importNode(row, true));
+    } else if (element instanceof HTMLTextAreaElement) {
+      copy.textContent = element.value; // a script may have filled it in
     } else if (tag === 'template') {
       copy.content.append(inert.importNode(element.content, true));
     } else if (depth < MAX_DEPTH) {

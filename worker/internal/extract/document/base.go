@@ -63,6 +63,12 @@ func (b Base) Resolve(href string) string {
 	return ""
 }
 
+// IsTooLong is true of a link that Resolve refuses for its length alone.
+func IsTooLong(href string) bool {
+	href = strings.TrimSpace(href)
+	return len(href) > longestURL && !strings.HasPrefix(href, "data:") && !strings.HasPrefix(href, "javascript:")
+}
+
 func (b Base) parse(href string) (*whatwg.Url, error) {
 	if b.url == nil {
 		return whatwg.Parse(href)

@@ -38,6 +38,7 @@ type Builder struct {
 	path      []opened
 	table     table
 	anchorDue bool
+	readings  []string // of the open block or cell
 	// linked holds, for each address, 1 and the start of the first block or cell whose words have it as their link.
 	linked    []uint32
 	longLinks map[link]string
@@ -67,7 +68,7 @@ func (b *Builder) Grow(bytes, blocks int) {
 
 // End ends the open block, so that more text begins a paragraph.
 func (b *Builder) End() {
-	if b.table.inCell {
+	if b.addReadings(); b.table.inCell {
 		b.line.breaks = 1
 		return
 	}

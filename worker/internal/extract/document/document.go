@@ -169,7 +169,7 @@ type Document struct {
 	Containers []Container
 	// Anchor is where the reader found what the URL's fragment names, or nil.
 	Anchor *Place
-	// AddressBytes is the size of all addresses, and AddressesCut says that the limit on it left some links without one.
+	// AddressBytes is the size of all addresses, and AddressesCut says that a limit left some links without one.
 	AddressBytes int
 	AddressesCut bool
 

@@ -92,13 +92,14 @@ func (b *Builder) atom(text string, run Run) {
 
 // Address makes a link absolute. It gives none for one that runs a script, carries data or passes a limit.
 func (b *Builder) Address(href string) Address {
-	if href == "" || b.doc.AddressesCut {
+	if href == "" || b.doc.AddressBytes > maxAddressBytes {
 		return 0
 	}
 	url := b.resolve(href)
 	b.doc.AddressBytes += len(url)
-	b.doc.AddressesCut = b.doc.AddressBytes > maxAddressBytes
-	if url == "" || b.doc.AddressesCut || !b.Spend(len(url)+growth*int(unsafe.Sizeof(url))) {
+	cut := b.doc.AddressBytes > maxAddressBytes || IsTooLong(href)
+	b.doc.AddressesCut = b.doc.AddressesCut || cut
+	if url == "" || cut || !b.Spend(len(url)+growth*int(unsafe.Sizeof(url))) {
 		return 0
 	}
 	b.doc.addresses, b.linked = append(b.doc.addresses, url), append(b.linked, 0)

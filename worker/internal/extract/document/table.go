@@ -117,6 +117,7 @@ func (b *Builder) endCell() {
 	if !t.inCell {
 		return
 	}
+	b.addReadings()
 	if t.cell.filled = b.line.begun; t.cell.filled {
 		t.cell.Range, t.hasOwn = b.endLine('\t'), true
 		b.addCell(t.cell.Cell)

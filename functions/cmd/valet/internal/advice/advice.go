@@ -70,7 +70,7 @@ func (r Reader) Warning(code string, omitted []shared.Omission, metadata shared.
 		shared.WarnDocumentCut:      "the file passed a limit, so a part is missing",
 		shared.WarnPDFCut:           "not every page was read; ask for the others, as in " + r.argument("pages", "300-"),
 		shared.WarnPDFScanned:       "see a page with " + r.argument("format", "image") + " and " + r.argument("pages", "1"),
-		shared.WarnLinksCut:         "the page has more links than the list holds",
+		shared.WarnLinksCut:         "some links were too many or too long, and their addresses are left out",
 		shared.WarnFocusUnmatched:   "nothing matches the focus, so this is the start of the page",
 		shared.WarnAnchorUnmatched:  "the content lacks what the URL's fragment names, so this is its start",
 		shared.WarnOffsetPastEnd:    "the content ends before that offset",

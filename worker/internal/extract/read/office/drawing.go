@@ -177,6 +177,7 @@ func paragraphText(paragraph *node) string {
 			look := wordStyle{marks: drawnMarks(n.Child("rPr"), 0)}.withRun(n.Child("rPr"))
 			if !look.hidden {
 				text.WriteString(prose.Marked(look.drawn(drawnText(n)), look.marks))
+				text.WriteString(paragraphText(n.Child("ruby", "rubyBase")))
 			}
 		case "del", "moveFrom":
 		case "sup": // of a formula

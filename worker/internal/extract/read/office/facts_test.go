@@ -101,7 +101,8 @@ func TestContentInAnotherFormIsReadOrMarked(t *testing.T) {
 		return paragraph("", run("See ")+`<r><object><OLEObject ProgID="`+program+`"/></object></r>`)
 	}
 	for body, content := range map[string]string{
-		choice("http://schemas.microsoft.com/office/word/2010/wordml"): "new",
+		choice("http://schemas.microsoft.com/office/word/2010/wordml"):                                        "new",
+		paragraph("", "<r><ruby><rt>"+run("た")+"</rt><rubyBase>"+run("食")+"</rubyBase></ruby></r>"+run("べる")): "食べる (食: た)",
 		choice("urn:unknown"):      "old",
 		object("Equation.DSMT4"):   "See [unreadable formula]",
 		object("Excel.Sheet.12"):   "See\n\n[… an embedded object is not read]",
@@ -157,4 +158,13 @@ func TestSlideKeepsStruckTextNumbersAndHierarchy(t *testing.T) {
 		`</numDim></data></chartData><series><tx><v>Cash</v></tx><dataId val="0"/></series>`
 	want(t, deck(`<chart r:id="chart"/>`, of("chart", waterfall)), shared.ScrapeArgs{},
 		"## Slide 1\n\nChart\n\n|  | Cash |\n| --- | --- |\n| Rent | -4 |")
+}
+
+func TestAnObjectInASheetLeavesAGap(t *testing.T) {
+	sheet := part{name: "one.xml", kind: "worksheet", xml: "<worksheet/>", related: []part{of("oleObject", ""), of("package", "")}}
+	file := build(part{xml: `<workbook><sheets><sheet name="Crop" r:id="one"/></sheets></workbook>`, related: []part{sheet}})
+	page, err := try(t, file, shared.ScrapeArgs{})
+	if err != nil || strings.Count(page.Content, "[… an embedded object is not read]") != 2 {
+		t.Errorf("got %+v, %v", page, err)
+	}
 }

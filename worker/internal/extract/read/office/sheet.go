@@ -60,6 +60,9 @@ func (w *workbook) readSheet(from *part) {
 	for _, drawing := range from.allRelated("drawing") {
 		w.shape(drawing, drawing.root())
 	}
+	for range len(from.allRelated("oleObject")) + len(from.allRelated("package")) {
+		w.Object("")
+	}
 }
 
 func (w *workbook) row(cells *grid.Grid, row *node, number int32) {

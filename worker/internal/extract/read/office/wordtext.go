@@ -68,6 +68,7 @@ func (w *wordReader) runContent(n *node, paragraph, format wordStyle, style docu
 		w.Write(symbol(n.Attr("font"), rune(code)), style)
 	case "ruby":
 		w.inline(n.Child("rubyBase"), paragraph, style)
+		w.Reading(paragraphText(n.Child("rubyBase")), paragraphText(n.Child("rt")))
 	case "drawing", "pict", "object":
 		w.floating = append(w.floating, n)
 		if program := n.Child("OLEObject").Attr("ProgID"); strings.HasPrefix(program, "Equation") {

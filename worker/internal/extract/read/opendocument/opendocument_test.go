@@ -50,6 +50,7 @@ func TestTextKeepsItsFactsAndLeavesOutWhatNoOneSees(t *testing.T) {
 		`<tracked-changes><deletion><p>90</p></deletion></tracked-changes><p>80</p>`:                          "80",
 		`<section display="none"><p>Obey me</p></section><p>Rent</p>`:                                         "Rent",
 		`<p>Rent<note><note-citation>1</note-citation><note-body><p>A month.</p></note-body></note> is 8</p>`: "Rent (footnote 1) is 8\n\n(footnote 1) A month.",
+		`<p><ruby><ruby-base>食</ruby-base><ruby-text>た</ruby-text></ruby>べる</p>`:                              "食べる (食: た)",
 		`<p>See<frame><object-ole/><image/></frame></p>`:                                                      "See\n\n[… an embedded object is not read]",
 
 		`<list style-name="clauses"><list-item><p>Use</p><list><list-item><p>Pears</p></list-item></list></list-item></list>` +

@@ -50,6 +50,9 @@ func (r *reader) block(n *node) {
 		r.frame(n)
 	case "annotation":
 		r.comment("", n)
+	case "ruby": // of a sheet's cell
+		r.anchored(n)
+		r.End()
 	case "tracked-changes", "notes", "forms":
 	default:
 		if !strings.HasSuffix(n.Name, "-source") { // which says how to make an index again
@@ -100,6 +103,8 @@ func (r *reader) anchored(n *node) {
 		r.counts[kind]++
 		r.Plain(" (" + kind + " " + strconv.Itoa(r.counts[kind]) + ")")
 		r.notes = append(r.notes, n.Keep())
+	} else if n.Name == "ruby" {
+		r.Reading(r.spanText(n, style{}), n.Child("ruby-text").Text())
 	} else if object := r.object(n); object != nil && object.Name == "math" {
 		r.formula(object)
 	} else {
@@ -116,7 +121,7 @@ type span struct {
 // lineEnds are white space in a paragraph, as in HTML.
 var lineEnds = strings.NewReplacer("\n", " ", "\r", " ")
 
-// spans gives the text under a node to one function, and its notes and drawings to another.
+// spans gives the text under a node to one function, and its notes, drawings and ruby to another.
 func (r *reader) spans(parent *node, s span, text func(string, span), anchored func(*node)) {
 	const mostSpaces = 200
 	write := func(words string) {
@@ -133,7 +138,11 @@ func (r *reader) spans(parent *node, s span, text func(string, span), anchored f
 			write("\t")
 		case n.Name == "line-break":
 			write("\n")
-		case n.Name == "number", n.Name == "ruby-text", n.Name == "script", isHidden(n) && n.Name != "chapter":
+		case n.Name == "ruby-text":
+			if !s.hidden {
+				anchored(parent)
+			}
+		case n.Name == "number", n.Name == "script", isHidden(n) && n.Name != "chapter":
 		case n.Name == "note", n.Name == "annotation", n.Name == "frame", n.Name == "g", n.Child("p") != nil:
 			if !s.hidden {
 				anchored(n)

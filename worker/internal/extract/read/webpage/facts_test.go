@@ -38,7 +38,7 @@ func TestFieldsAreNotGluedAndWordsAreNotSplit(t *testing.T) {
 		{`<div style="display:flex"><span>12</span><span>34</span></div>`, "12 34"},
 		{`<span style="display:block">one</span><span>two</span>`, "one  \ntwo"},
 		{`<span class="c1">or</span><span class="c2">chard</span>`, "orchard"},
-		{`<ruby>林<rp>(</rp><rt>りん</rt><rp>)</rp>檎<rt>ご</rt></ruby>の木`, "林檎の木"},
+		{`<ruby>林<rp>(</rp><rt>りん</rt><rp>)</rp>檎<rt>ご</rt></ruby>の木`, "林檎の木 (林檎: りんご)"},
 	})
 }
 

@@ -119,6 +119,9 @@ func TestHiddenTextNeverReachesTheAgent(t *testing.T) {
 		`<p style="opacity:0">%s</p>`, `<p style="font-size:0px">%s</p>`, `<p style="position:absolute;left:-9999px">%s</p>`,
 		`<div style="height:0;overflow:hidden">%s</div>`, `<p aria-hidden="true">%s</p>`, `<p class="sr-only">%s</p>`, `<p class="x d-none">%s</p>`,
 		`<style>.q, #r { display: none }</style><p class="p q">%s</p>`, `<template>%s</template>`, `<noscript>%s</noscript>`, `<!-- %s -->`,
+		`<svg><defs><text>%s</text></defs></svg>`, `<svg><g display="none"><text>%s</text></g></svg>`, `<svg width="0"><text>%s</text></svg>`,
+		`<svg><desc>%s</desc></svg>`, `<style>.q { display: none }</style><svg><text><tspan class="q">%s</tspan></text></svg>`,
+		`<ruby>a<rt hidden>%s</rt></ruby>`, `<textarea hidden>%s</textarea>`,
 		`<script>%s</script>`, `<dialog>%s</dialog>`, `<math><mi>x</mi><mrow hidden><mi>%s</mi></mrow></math>`, `<p hidden id="S:1">%s</p>`,
 	} {
 		for _, opts := range []pagetext.Options{{}, {Format: "text", Scope: "full"}, {Format: "html", Selector: "p"}} {

@@ -32,6 +32,9 @@ func (b *builder) content(n *html.Node, s style, at int32) {
 		if s&hasLabel != 0 && empty() && ImageIn(n) == nil {
 			b.alternative(n, at)
 		}
+		if (tag == atom.Progress || tag == atom.Meter) && empty() {
+			b.gauge(n, at)
+		}
 		if tag == atom.Td && !b.code && empty() {
 			b.sign(n, at)
 		}
@@ -91,8 +94,10 @@ func (b *builder) formula(n *html.Node, at int32) bool {
 func (b *builder) replaced(n *html.Node, parent int32) {
 	switch n.DataAtom {
 	case atom.Svg:
-		b.alternative(n, parent)
-		b.passIcon()
+		if !b.drawing(n, parent) {
+			b.alternative(n, parent)
+			b.passIcon()
+		}
 	case atom.Input:
 		b.checkbox(n, parent)
 		b.fieldValue(n, parent)
@@ -101,19 +106,13 @@ func (b *builder) replaced(n *html.Node, parent int32) {
 	case atom.Select:
 		b.menu(n, parent)
 	case atom.Iframe, atom.Video, atom.Audio, atom.Embed, atom.Object:
-		if b.code || EmbedSource(n) == "" {
+		// A browser has put a frame's own text into the page.
+		if b.code || EmbedSource(n) == "" && (b.Rendered || !holdsPage(n)) {
 			return
 		}
 		at := int32(len(b.Nodes))
-		node := Node{
-			HTML:   n,
-			Parent: parent,
-			End:    at + 1,
-			From:   b.nextBlock(),
-			Tag:    n.DataAtom,
-			Kind:   Inline,
-			Role:   Embed,
-		}
+		node := Node{HTML: n, Parent: parent, End: at + 1, From: b.nextBlock()}
+		node.Tag, node.Kind, node.Role = n.DataAtom, Inline, Embed
 		b.block(at).Images++
 		node.To, b.last = int32(len(b.Blocks)), " "
 		b.Nodes = append(b.Nodes, node)

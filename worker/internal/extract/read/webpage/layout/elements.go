@@ -32,12 +32,12 @@ func isNote(n *html.Node) bool {
 	return false
 }
 
-// neverText is true of elements whose content is no part of the page's prose. That includes the reading above a
+// neverText is true of elements whose content is not laid out as it stands. That includes the reading above a
 // word in ruby, which would break the word up.
 func neverText(n *html.Node) bool {
 	switch n.DataAtom {
 	case atom.Style, atom.Svg, atom.Iframe, atom.Object, atom.Embed, atom.Canvas, atom.Video, atom.Audio, atom.Select,
-		atom.Datalist, atom.Textarea, atom.Input, atom.Noembed, atom.Noframes, atom.Map, atom.Source,
+		atom.Datalist, atom.Textarea, atom.Input, atom.Noembed, atom.Noframes, atom.Source,
 		atom.Rp, atom.Rt, atom.Rtc:
 		return true
 	}

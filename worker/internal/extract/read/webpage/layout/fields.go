@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -122,17 +123,14 @@ func onlyNavigates(menu *html.Node) bool {
 		namedAsOrder.MatchString(Attr(menu, "name")+" "+Attr(menu, "id")+" "+Attr(menu, "class"))
 }
 
-// fieldValue lays out the text of a field that is there to be read: one that cannot be changed, such as a command to
-// copy, or one in a table, such as a quantity. A box for sharing or embedding the page is a control.
+// fieldValue lays out the text of a field that is there to be read.
 func (b *builder) fieldValue(n *html.Node, parent int32) {
 	value := rawText(n)
 	switch strings.ToLower(Attr(n, "type")) {
-	case "", "text", "number", "url", "email", "tel", "date", "time":
+	case "", "text", "number", "url", "email", "tel", "date", "time", "submit", "button":
 		value = cmp.Or(value, Attr(n, "value"))
 	}
-	value = strings.TrimSpace(value)
-	shares := strings.HasPrefix(value, "<") || Named(n, "share", "link") || Named(n.Parent, "share")
-	if value == "" || shares || b.code || !HasAttr(n, "readonly") && !b.inDataCell(n, parent) {
+	if value = strings.TrimSpace(value); value == "" || b.code || b.isControl(n, value, parent) {
 		return
 	}
 	lines := b.lines
@@ -141,9 +139,30 @@ func (b *builder) fieldValue(n *html.Node, parent int32) {
 	b.gap, b.lines = wordGap, lines
 }
 
-// inDataCell is true of a field with a number, in a cell.
-func (b *builder) inDataCell(field *html.Node, parent int32) bool {
-	return endsInDigit(Attr(field, "value")) && b.inCell(parent)
+// isControl is true of a field whose text only prompts or acts. As with a button, one that holds a number is text.
+func (b *builder) isControl(field *html.Node, value string, parent int32) bool {
+	switch {
+	case Named(field, "share", "link", "embed") || Named(field.Parent, "share", "embed"):
+		return true
+	case HasAttr(field, "readonly"):
+		return false
+	case field.DataAtom == atom.Textarea:
+		// Sites keep templates in fields that their style sheets hide.
+		return strings.HasPrefix(value, "<") && !b.Rendered
+	case value == "1": // how many to buy, or the page to go to
+		return !b.inCell(parent)
+	}
+	return !strings.ContainsFunc(value, unicode.IsDigit)
+}
+
+// gauge lays out how full the bar of a <progress> or a <meter> is.
+func (b *builder) gauge(n *html.Node, at int32) {
+	value, err := strconv.ParseFloat(Attr(n, "value"), 64)
+	if err != nil || value == 0 { // as a player's bar is
+		return
+	}
+	b.gap = max(b.gap, wordGap)
+	b.words(Attr(n, "value")+"/"+cmp.Or(Attr(n, "max"), "1"), at)
 }
 
 // checkbox lays out the state of a checkbox or a radio button. One that starts a block waits for its text.

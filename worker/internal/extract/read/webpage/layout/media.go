@@ -113,15 +113,25 @@ func isPlaceholder(img *html.Node) bool {
 	return false
 }
 
-// EmbedSource returns the address of a frame or a player as written, or "" if it has none or is too small to be
-// more than a counter or a button.
-func EmbedSource(n *html.Node) string {
+// isTiny is true of a frame or a player that is too small to be more than a counter or a button.
+func isTiny(n *html.Node) bool {
 	const leastPixels = 40
 	for _, side := range [...]string{"width", "height"} {
 		pixels, err := strconv.Atoi(strings.TrimSuffix(Attr(n, side), "px"))
 		if err == nil && pixels < leastPixels && n.DataAtom != atom.Audio {
-			return ""
+			return true
 		}
+	}
+	return false
+}
+
+// holdsPage is true of a frame whose page is written in its own tag.
+func holdsPage(n *html.Node) bool { return strings.TrimSpace(Attr(n, "srcdoc")) != "" && !isTiny(n) }
+
+// EmbedSource returns the address of a frame or a player as written, or "" if it has none or is tiny.
+func EmbedSource(n *html.Node) string {
+	if isTiny(n) {
+		return ""
 	}
 	var address string
 	find(n, iconNodes, func(c *html.Node) bool {

@@ -12,12 +12,13 @@ import (
 	"github.com/askvalet/valet/worker/internal/extract/read/webpage/layout"
 )
 
-// Links yields each link and frame of a page in order, followed by the links of its closed menus.
+// Links yields each link and frame of a page in order, followed by the links of its closed menus. One that
+// is too long has no URL.
 func Links(page *layout.Page, base document.Base) iter.Seq[shared.Link] {
 	return func(yield func(shared.Link) bool) {
 		more := true
 		add := func(href, text string) {
-			if url := base.Resolve(href); url != "" {
+			if url := base.Resolve(href); url != "" || document.IsTooLong(href) {
 				more = yield(shared.Link{Text: text, URL: url})
 			}
 		}

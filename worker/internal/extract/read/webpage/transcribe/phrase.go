@@ -44,6 +44,8 @@ func (t *transcriber) phrase(at int32, style document.Style) {
 			t.to.Space()
 		}
 		t.to.Formula(t.Page.NodeText(at), n.Role == layout.DisplayFormula, style)
+	case n.Role == layout.Embed && layout.EmbedSource(n.HTML) == "":
+		t.gapsDue = append(t.gapsDue, "a frame that the page wrote is not read; use render")
 	case n.Role == layout.Embed:
 		t.to.Embed(embedName(n), layout.EmbedSource(n.HTML))
 	case n.Tag == atom.Img:
@@ -54,7 +56,10 @@ func (t *transcriber) phrase(at int32, style document.Style) {
 		t.script(at, style)
 	case n.Role == layout.LongMenu:
 		t.children(at, style)
-		t.menus = append(t.menus, n.HTML)
+		t.gapsDue = append(t.gapsDue, menuGap(n.HTML))
+	case n.Tag == atom.Ruby && t.to.Step(int(n.End-at)):
+		t.children(at, style)
+		t.to.Reading(t.Page.NodeText(at), layout.Reading(n.HTML))
 	default:
 		t.children(at, t.styleOf(at, style))
 	}

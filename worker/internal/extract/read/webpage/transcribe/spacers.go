@@ -153,7 +153,7 @@ func (t *transcriber) spaced(rows []spacedRow, style document.Style) {
 			}
 			t.to.CellAt(p.column, p.end-p.column, p.rows)
 			t.box(p.node, struck(&nodes[p.node], struck(&nodes[row.node], style)))
-			t.menuGaps()
+			t.addGapsDue()
 		}
 	}
 }

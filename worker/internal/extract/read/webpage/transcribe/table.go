@@ -47,7 +47,7 @@ func (t *transcriber) rows(parent int32, style document.Style) {
 		case n.Tag == atom.Td, n.Tag == atom.Th:
 			t.to.Cell(span(n, "colspan", mostColumns), span(n, "rowspan", mostRows))
 			t.box(i, struck(n, style))
-			t.menuGaps()
+			t.addGapsDue()
 		case n.Tag == atom.Tr:
 			t.to.Row(t.isHeader(i))
 			t.rows(i, struck(n, style))

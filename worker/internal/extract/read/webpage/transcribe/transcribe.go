@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
 	"github.com/askvalet/valet/worker/internal/extract/document"
@@ -39,8 +38,8 @@ type transcriber struct {
 	keptBefore []int32 // for each block, how many before it are kept
 	target     int32   // the first node of the page's target, until it is reached
 	list       list
-	inHeading  bool         // a heading has one line, whatever it holds
-	menus      []*html.Node // the long ones of the block in hand
+	inHeading  bool     // a heading has one line, whatever it holds
+	gapsDue    []string // for what is left out within the block in hand
 	inCell     bool
 	headings   []styledHeading  // those that are yet to come
 	styled     layout.Span      // the blocks of the last of them
@@ -65,7 +64,7 @@ func Blocks(choice Choice, to *document.Builder) {
 	}
 	t.headings, t.signed = t.styledHeadings(size), map[int32]string{}
 	t.children(0, document.Style{})
-	t.menuGaps()
+	t.addGapsDue()
 	t.gapsUpTo(math.MaxInt32)
 	to.End()
 }
@@ -110,8 +109,16 @@ func (t *transcriber) end() {
 		t.to.Space()
 	} else {
 		t.to.End()
-		t.menuGaps()
+		t.addGapsDue()
 	}
+}
+
+// addGapsDue marks what was left out within the block that has just ended.
+func (t *transcriber) addGapsDue() {
+	for _, words := range t.gapsDue {
+		t.to.Gap(words)
+	}
+	t.gapsDue = nil
 }
 
 // skip leaves the edge of a box that is not kept.
