@@ -88,9 +88,7 @@ func NewRequest(args shared.ScrapeArgs) (Request, error) {
 	if format == "markdown" && scope == "main" && links == "inline" && r.convert &&
 		r.part.Selector+r.part.Exclude == "" {
 		r.Kinds = MarkdownFirst
-	} else if jsonpart.IsPath(
-		r.part.Selector,
-	) {
+	} else if jsonpart.IsPath(r.part.Selector) {
 		r.Kinds = JSONFirst
 	}
 	r.fromAnchor = args.FromAnchor && r.offset == 0 && r.focus+r.find == ""

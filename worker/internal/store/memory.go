@@ -167,10 +167,8 @@ func (m *Memory) CallsByMark(_ context.Context, marks []string, limit int) (foun
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	for _, call := range m.calls.Values() {
-		if len(found) < limit &&
-			slices.ContainsFunc(
-				audit.Marks(call.Hops), func(mark string) bool { return slices.Contains(marks, mark) },
-			) {
+		isSought := func(mark string) bool { return slices.Contains(marks, mark) }
+		if len(found) < limit && slices.ContainsFunc(audit.Marks(call.Hops), isSought) {
 			found = append(found, call.Record)
 		}
 	}

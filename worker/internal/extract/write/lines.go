@@ -54,10 +54,8 @@ func (w *lineWriter) block(b *document.Block) (start int) {
 func (w *lineWriter) labelsAlone() {
 	path := w.path
 	for depth, id := range path {
-		if c := w.container(
-			id,
-		); c.Kind == document.Item && !w.entered[id] && c.Label != "" &&
-			itemNumber(c.Label) == "" {
+		c := w.container(id)
+		if c.Kind == document.Item && !w.entered[id] && c.Label != "" && itemNumber(c.Label) == "" {
 			w.path = path[:depth+1]
 			w.prefix()
 			w.out = append(bytes.TrimRight(w.out, " "), '\n')

@@ -208,9 +208,8 @@ func (l *legible) Read(p []byte) (int, error) {
 	if l.spent += xmlCost * n; !l.meter.Spend(xmlCost * n) {
 		return 0, l.meter.Err()
 	}
-	return len(
-		slices.DeleteFunc(p[:n], func(c byte) bool { return c < ' ' && c != '\t' && c != '\n' && c != '\r' }),
-	), err
+	isControl := func(c byte) bool { return c < ' ' && c != '\t' && c != '\n' && c != '\r' }
+	return len(slices.DeleteFunc(p[:n], isControl)), err
 }
 
 // decode decodes an entry, whose memory then comes back.

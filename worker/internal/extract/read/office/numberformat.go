@@ -114,10 +114,8 @@ func (f numberFormat) section(value float64) (tokens []nfp.Token, signed, found 
 		// With no condition of its own, the first is for positive numbers, the second for negative ones, and the last
 		// for the rest.
 		applies := i == len(f)-1 || i == 0 && (value > 0 || value == 0 && len(f) == 2) || i == 1 && value < 0
-		if at := slices.IndexFunc(
-			tokens,
-			func(t nfp.Token) bool { return t.TType == nfp.TokenTypeCondition },
-		); at >= 0 {
+		at := slices.IndexFunc(tokens, func(t nfp.Token) bool { return t.TType == nfp.TokenTypeCondition })
+		if at >= 0 {
 			applies = meets(value, tokens[at].TValue)
 		}
 		if applies && !conditional && i == 0 {

@@ -100,10 +100,8 @@ func (s style) withText(properties *node) style {
 	if slant := properties.Attr("font-style"); slant != "" {
 		s = s.with(document.Italic, slant != "normal")
 	}
-	if line := cmp.Or(
-		properties.Attr("text-line-through-style"),
-		properties.Attr("text-line-through-type"),
-	); line != "" {
+	line := cmp.Or(properties.Attr("text-line-through-style"), properties.Attr("text-line-through-type"))
+	if line != "" {
 		s = s.with(document.Struck, line != "none")
 	}
 	if position, _, _ := strings.Cut(properties.Attr("text-position"), " "); position != "" {

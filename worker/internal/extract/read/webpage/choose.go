@@ -42,10 +42,8 @@ func (p *Page) MainContent(score classify.Scorer) (main classify.Choice, fellBac
 	const scrapOfPage = 50 // times
 	evidence := p.Evidence()
 	main = evidence.Choose(score)
-	if size := p.sizeOf(
-		main.Keep,
-	); size >= fewWords || size > 0 && scrapOfPage*size >= p.Layout.Size ||
-		p.Layout.Size == 0 {
+	size := p.sizeOf(main.Keep)
+	if size >= fewWords || size > 0 && scrapOfPage*size >= p.Layout.Size || p.Layout.Size == 0 {
 		return main, false
 	}
 	return evidence.Fallback(), true

@@ -42,9 +42,8 @@ func isShell(page *layout.Page) bool {
 			continue
 		}
 		text := strings.ToLower(page.BlockText(i))
-		if waiting := size < 40 &&
-			containsAny(text, "loading", "please wait"); !waiting &&
-			(size > 300 || !asksForScripts(text)) {
+		waiting := size < 40 && containsAny(text, "loading", "please wait")
+		if !waiting && (size > 300 || !asksForScripts(text)) {
 			return false
 		}
 	}

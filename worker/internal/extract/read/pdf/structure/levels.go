@@ -93,10 +93,8 @@ func setLevels(headings []candidate) {
 		if len(styles) < mostStyles && !slices.Contains(styles, s) {
 			styles = append(styles, s)
 		}
-		if c.heading = depthOf(
-			c.text,
-		); c.heading == 1 && roman && c.text[0] >= 'A' &&
-			!isOneOf(c.text[:1], "IVX") {
+		c.heading = depthOf(c.text)
+		if c.heading == 1 && roman && c.text[0] >= 'A' && !isOneOf(c.text[:1], "IVX") {
 			c.heading = 2
 		}
 		byStyle[s] = cmp.Or(byStyle[s], c.heading)
@@ -107,13 +105,8 @@ func setLevels(headings []candidate) {
 		if i == 0 || s.rank() != styles[i-1].rank() {
 			level++
 		}
-		if level = cmp.Or(
-			byStyle[s],
-			level,
-		); slices.ContainsFunc(
-			styles[i:],
-			func(s style) bool { return byStyle[s] == 1 },
-		) {
+		level = cmp.Or(byStyle[s], level)
+		if slices.ContainsFunc(styles[i:], func(s style) bool { return byStyle[s] == 1 }) {
 			level = 1
 		}
 		byStyle[s] = level

@@ -87,9 +87,8 @@ func (d *Analysis) findTitle() (title *block) {
 	for i := range blocks[:min(len(blocks), nearTop)] {
 		b := &blocks[i]
 		fits := b.kind != grid && len(b.lines) <= mostLines && len(key(b.text)) > 2 && len(b.text) < longest &&
-			!pageMarker.MatchString(
-				b.text,
-			) && !b.hasLeader && (b.bold || !strings.HasSuffix(b.text, ".") || len(b.text) < longestLabel/2)
+			!pageMarker.MatchString(b.text) && !b.hasLeader &&
+			(b.bold || !strings.HasSuffix(b.text, ".") || len(b.text) < longestLabel/2)
 		stands := d.body.isLarger(b) || b.bold && i == 0 && b.size >= d.body.size
 		if fits && stands && (title == nil || b.size > (1+sameSize)*title.size) {
 			title = b

@@ -198,9 +198,8 @@ func (s *scanner) rawText(name atom.Atom, tag string, start int) (end int) {
 		}
 	case atom.Noscript:
 		// Its text is parsed later, so it counts towards the limits. No attribute is shorter than two bytes.
-		elements, attributes := strings.Count(text, "<"), min(
-			len(text)/2, strings.Count(text, " ")+strings.Count(text, "\n"),
-		)
+		elements := strings.Count(text, "<")
+		attributes := min(len(text)/2, strings.Count(text, " ")+strings.Count(text, "\n"))
 		if s.Elements+elements > MostElements || s.Attributes+attributes > mostAttributes {
 			s.drop(start, end)
 		} else {

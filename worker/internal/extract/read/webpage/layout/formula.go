@@ -39,12 +39,8 @@ func formulaOf(n *html.Node) (tex string, display, ok bool) {
 		return mathSource(math), display || Attr(math, "display") == "block", true
 	}
 	// MathJax 4 gives each part of its drawing the TeX that it came from.
-	if root := find(
-		n,
-		iconNodes,
-		func(c *html.Node) bool { return Attr(c, "data-latex") != "" },
-	); root != nil &&
-		root != n {
+	root := find(n, iconNodes, func(c *html.Node) bool { return Attr(c, "data-latex") != "" })
+	if root != nil && root != n {
 		return Attr(root, "data-latex"), display, true
 	}
 	if drawn := find(n, iconNodes, func(c *html.Node) bool { return HasClass(c, "katex-html") }); drawn != nil {

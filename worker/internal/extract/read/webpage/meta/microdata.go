@@ -34,11 +34,8 @@ func microdataOffers(page *layout.Page) []shared.Offer {
 		product := scopeOf(scope, "Product")
 		if oneProduct = oneProduct && product != nil && product == scopeOf(prices[0], "Product"); oneProduct {
 			o.Name = line(cmp.Or(property(scope, "name"), property(scope, "sku")))
-			o.Currency, o.Availability = currency(
-				property(scope, "priceCurrency"),
-			), availability(
-				property(scope, "availability"),
-			)
+			o.Currency = currency(property(scope, "priceCurrency"))
+			o.Availability = availability(property(scope, "availability"))
 		}
 		offers = append(offers, o)
 		onePrice = onePrice && o.Price == offers[0].Price

@@ -84,13 +84,8 @@ func appendOffers(offers []shared.Offer, stated []aggregate, variant string) []s
 		whole, start := a.read(variant), len(offers)
 		for _, inner := range a.Offers {
 			if o := inner.read(variant); isPriced(o) {
-				o.Currency, o.Availability = cmp.Or(
-					o.Currency,
-					whole.Currency,
-				), cmp.Or(
-					o.Availability,
-					whole.Availability,
-				)
+				o.Currency = cmp.Or(o.Currency, whole.Currency)
+				o.Availability = cmp.Or(o.Availability, whole.Availability)
 				offers = append(offers, o)
 			}
 		}

@@ -114,9 +114,8 @@ func (t *transcriber) labelledRows(table int32) (cells []int32) {
 			return nil
 		case n.Tag == atom.Td && len(cells)%2 == 0:
 			if !t.kept(n) || n.To-n.From > 1 || t.Page.Blocks[n.From].Size > longestSign ||
-				!itemLabel.MatchString(
-					t.Page.NodeText(i),
-				) || len(cells) > 0 && nodes[cells[len(cells)-1]].Parent == n.Parent {
+				!itemLabel.MatchString(t.Page.NodeText(i)) ||
+				len(cells) > 0 && nodes[cells[len(cells)-1]].Parent == n.Parent {
 				return nil
 			}
 			fallthrough
