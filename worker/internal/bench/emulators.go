@@ -40,17 +40,23 @@ func (b *bench) emulators() error {
 	if err != nil {
 		return err
 	}
-	connected := func() (*process, error) {
-		cmd := command(filepath.Join(b.dir, "valet"), "serve", "--host", "127.0.0.1", "--project", "bench")
-		cmd.Stderr = nil
-		return serve(cmd)
+	connected := func(settings ...string) func() (*process, error) {
+		return func() (*process, error) {
+			cmd := command(filepath.Join(b.dir, "valet"), "serve", "--host", "127.0.0.1", "--project", "bench")
+			cmd.Stderr, cmd.Env = nil, settings
+			return serve(cmd)
+		}
 	}
-	err = b.against(connected, func(inMemory, onEmulators *process) error {
+	err = b.against(connected(), func(inMemory, onEmulators *process) error {
 		costs, err := race(2000, 500, onEmulators.contestant(b.small), inMemory.contestant(b.small))
 		if err == nil {
 			report("what the Pub/Sub and Firestore clients add to a call", "%.2f ms of CPU", ms(costs[0]-costs[1]))
 		}
 		return err
 	})
-	return errors.Join(err, b.firstAnswer("valet serve, from start to the first answer", connected))
+	return errors.Join(err,
+		b.firstAnswer("valet serve, from start to the first answer", connected()),
+		// Terraform's ordinary worker has no Chromium to try at its start.
+		b.firstAnswer("the same where browser calls are passed on", connected("VALET_BROWSER_TOPIC=valet-browser")),
+	)
 }
