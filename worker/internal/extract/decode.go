@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"strings"
 	"unicode/utf8"
+	"unsafe"
 
 	"github.com/gabriel-vasile/mimetype"
 	"golang.org/x/net/html/charset"
@@ -34,7 +35,8 @@ func decode(source Source, to *document.Builder) (string, error) {
 	if named && name != "utf-8" {
 		decoded, _ = encoding.NewDecoder().Bytes(source.Body) // it replaces what it cannot read, and so never fails
 	}
-	text := strings.TrimPrefix(string(decoded), "\ufeff")
+	// Nothing writes to a body, so the text need not be a copy. keepReply copies what outlives it.
+	text := strings.TrimPrefix(unsafe.String(unsafe.SliceData(decoded), len(decoded)), "\ufeff")
 	if !utf8.ValidString(text) { // far quicker than mending
 		text = strings.ToValidUTF8(text, replacement)
 	}

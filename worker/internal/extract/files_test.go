@@ -21,6 +21,7 @@ func readFile(t testing.TB, name, contentType, body string, args shared.ScrapeAr
 		t.Fatal(err)
 	}
 	source := extract.Source{URL: "https://example.com/" + name, ContentType: contentType, Body: []byte(body)}
+	defer clear(source.Body) // which spoils any part of the page that is not a copy
 	return extract.New("").Extract(t.Context(), source, request)
 }
 

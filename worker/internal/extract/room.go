@@ -31,19 +31,9 @@ func keepReply(page *shared.Page, work *document.Meter) error {
 func replyTexts(page *shared.Page) []*string {
 	m := &page.Metadata
 	texts := []*string{
-		&page.Content,
-		&page.TableHeader,
-		&page.Title,
-		&m.Title,
-		&m.Author,
-		&m.Date,
-		&m.Language,
-		&m.Description,
-		&m.SiteName,
-		&m.CanonicalURL,
-		&m.NextURL,
-		&m.PreviousURL,
-		&m.RefreshURL,
+		&page.Content, &page.TableHeader, &page.Title,
+		&m.Title, &m.Author, &m.Date, &m.Language, &m.Description, &m.SiteName,
+		&m.CanonicalURL, &m.LicenseURL, &m.NextURL, &m.PreviousURL, &m.RefreshURL,
 	}
 	if p := m.Product; p != nil {
 		texts = append(texts, &p.Name, &p.Price, &p.Currency, &p.Availability)
