@@ -9,7 +9,8 @@ import (
 func Reading(ruby *html.Node) (reading string) {
 	const longest = 2000 // bytes of all its parts
 	for n := range ruby.ChildNodes() {
-		if (n.DataAtom == atom.Rt || n.DataAtom == atom.Rtc) && styleOf(n)&unseen&^muted == 0 && len(reading) < longest {
+		isReading := n.DataAtom == atom.Rt || n.DataAtom == atom.Rtc
+		if isReading && styleOf(n)&unseen&^muted == 0 && len(reading) < longest {
 			text, _ := ShortText(n, longest)
 			reading += text
 		}
