@@ -9,10 +9,14 @@ import (
 // word up.
 func (b *Builder) Reading(word, reading string) {
 	const recent = 64 // bounds the search for a repeat
+	// Even a repeat is paid for, since ruby within ruby has its word read again.
+	if !b.Spend(growth * (len(word) + len(reading))) {
+		return
+	}
 	word, reading = strings.TrimSpace(word), strings.TrimSpace(reading)
 	pair := word + ": " + reading
 	known := slices.Contains(b.readings[max(len(b.readings)-recent, 0):], pair)
-	if word != "" && reading != "" && !known && b.Spend(growth*len(pair)) {
+	if word != "" && reading != "" && !known {
 		b.readings = append(b.readings, pair)
 	}
 }

@@ -49,6 +49,8 @@ func hostilePages(n int) map[string]string {
 		"signs":           "<table>" + r("<tr><td>$<td>1<td>)", n) + "<tr><td>1" + r("<td>)", n) + "</table>",
 		"bold lines":      numbered("<p><b>Item %d</b><p>Pears.", n),
 		"offers":          "<div itemtype=/Product>" + numbered("<div itemtype=/Offer><i itemprop=price>%d</i></div>", n),
+		"ruby":            r("<ruby>", 400) + r("pear ", n) + r("<rt>a</rt></ruby>", 400) + numbered("<ruby>%d<rt>a</rt></ruby>", n),
+		"drawings":        "<svg>" + r("<text>a</text>", n) + "</svg>" + r("<svg><foreignObject>a", 200) + r("</foreignObject></svg>", 200),
 		"JSON-LD":         `<script type="application/ld+json">` + r(`{"mainEntity":`, n) + "</script>",
 	}
 }

@@ -57,9 +57,9 @@ func (t *transcriber) phrase(at int32, style document.Style) {
 	case n.Role == layout.LongMenu:
 		t.children(at, style)
 		t.gapsDue = append(t.gapsDue, menuGap(n.HTML))
-	case n.Tag == atom.Ruby && t.to.Step(int(n.End-at)):
+	case n.Tag == atom.Ruby:
 		t.children(at, style)
-		t.to.Reading(t.Page.NodeText(at), layout.Reading(n.HTML))
+		t.to.Reading(layout.Ruby(n.HTML))
 	default:
 		t.children(at, t.styleOf(at, style))
 	}
