@@ -8,6 +8,7 @@ func TestADrawingGivesItsLabels(t *testing.T) {
 			`<text><tspan x="0">Pear</tspan><tspan x="0" dy="1em">77 t</tspan></text></svg>`, "Quince 41 t; Pear 77 t"},
 		{`<svg><foreignObject><div>Pick<br>fruit</div></foreignObject><svg><text>Press</text></svg></svg>`, "Pick fruit; Press"},
 		{`<svg><switch><foreignObject><p>Pick fruit</p></foreignObject><text>Pick fr...</text></switch></svg>`, "Pick fruit"},
+		{`<svg role="img" aria-label="Crops rose"><text>41 t</text></svg>`, "Crops rose 41 t"},
 		{`<p>Grade<svg><text>A</text></svg>pears`, "Grade A pears"},
 	})
 }

@@ -94,10 +94,9 @@ func (b *builder) formula(n *html.Node, at int32) bool {
 func (b *builder) replaced(n *html.Node, parent int32) {
 	switch n.DataAtom {
 	case atom.Svg:
-		if !b.drawing(n, parent) {
-			b.alternative(n, parent)
-			b.passIcon()
-		}
+		b.alternative(n, parent)
+		b.drawing(n, parent)
+		b.passIcon()
 	case atom.Input:
 		b.checkbox(n, parent)
 		b.fieldValue(n, parent)

@@ -7,20 +7,16 @@ import (
 	"golang.org/x/net/html/atom"
 )
 
-// drawing lays out the labels of an <svg>, such as those of a chart or a diagram, in the order of the source. It
-// reports whether there were any.
-func (b *builder) drawing(svg *html.Node, parent int32) bool {
+// drawing lays out the labels of an <svg>, such as those of a chart or a diagram, in the order of the source.
+func (b *builder) drawing(svg *html.Node, parent int32) {
 	if b.code || isUndrawn(svg) {
-		return false
+		return
 	}
-	labels := b.appendLabels(nil, svg)
-	if len(labels) == 0 {
-		return false
+	if labels := b.appendLabels(nil, svg); len(labels) > 0 {
+		b.gap = max(b.gap, wordGap)
+		b.words(strings.Join(labels, "; "), parent)
+		b.gap = wordGap
 	}
-	b.gap = max(b.gap, wordGap)
-	b.words(strings.Join(labels, "; "), parent)
-	b.gap = wordGap
-	return true
 }
 
 func (b *builder) appendLabels(labels []string, group *html.Node) []string {
